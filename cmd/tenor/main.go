@@ -1,0 +1,26 @@
+// Command tenor runs, operates and trains the Tenor pipeline.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	cli := kong.Parse(&commands{},
+		kong.Name("tenor"),
+		kong.Description("Entity-level sentiment on financial news."),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	cli.FatalIfErrorf(cli.Run())
+}
