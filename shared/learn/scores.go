@@ -1,0 +1,58 @@
+package learn
+
+import "math"
+
+// Never is the score of something that is not allowed.
+var Never = float32(math.Inf(-1))
+
+// ArgMax returns the index of the first highest score.
+func ArgMax[T float32 | float64](scores []T) int {
+	best := 0
+	for i, score := range scores {
+		if score > scores[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+// Softmax turns scores into probabilities in place, and returns the log of the
+// sum of their exponentials. If all are Never, so is the result, and all become 0.
+func Softmax(scores []float32) float32 {
+	top := scores[ArgMax(scores)]
+	if top == Never {
+		clear(scores)
+		return Never
+	}
+	var sum float32
+	for i, score := range scores {
+		scores[i] = float32(exp(score - top))
+		sum += scores[i]
+	}
+	for i := range scores {
+		scores[i] /= sum
+	}
+	return top + float32(math.Log(float64(sum)))
+}
+
+// Largest returns the greatest magnitude among some values.
+func Largest(values []float32) float32 {
+	var largest float32
+	for _, v := range values {
+		largest = max(largest, v, -v)
+	}
+	return largest
+}
+
+// Round keeps the three decimals of a probability that messages carry.
+func Round[T float32 | float64](p T) float64 { return math.Round(float64(p)*1000) / 1000 }
+
+func exp(x float32) float64 {
+	switch x {
+	case 0:
+		return 1
+	case Never:
+		return 0
+	}
+	return math.Exp(float64(x))
+}
