@@ -1,6 +1,10 @@
 package learn
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/blas/gonum"
+)
 
 // Never is the score of something that is not allowed.
 var Never = float32(math.Inf(-1))
@@ -55,4 +59,10 @@ func exp(x float32) float64 {
 		return 0
 	}
 	return math.Exp(float64(x))
+}
+
+// AddTo adds values to sums, as far as the shorter of the two goes.
+func AddTo(sums, values []float32) {
+	n := min(len(sums), len(values))
+	gonum.Implementation{}.Saxpy(n, 1, values, 1, sums, 1)
 }
