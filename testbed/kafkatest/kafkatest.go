@@ -8,16 +8,15 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rs/zerolog"
 	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"tenor/shared/stage"
+	"tenor/testbed/child"
 )
-
-// Patience bounds a wait that takes well under a second on a quiet machine.
-const Patience = 2 * time.Minute
 
 // Env returns NAME=value settings that point a service at a broker, under a fresh prefix.
 func Env(t testing.TB) []string {
@@ -57,7 +56,7 @@ func Connect(t testing.TB, env ...string) *stage.Pipeline {
 
 // Context ends with the test, or when patience runs out.
 func Context(t testing.TB) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), child.Patience)
 	t.Cleanup(cancel)
 	return ctx
 }
@@ -108,4 +107,31 @@ func Read(t testing.TB, p *stage.Pipeline, topic string) []stage.Record {
 		t.Fatal(err)
 	}
 	return records
+}
+
+// Admin is an independent client, franz-go's, of the brokers in a pipeline's settings.
+func Admin(t testing.TB, env []string, options ...kgo.Opt) *kgo.Client {
+	t.Helper()
+	config, err := stage.Load[stage.Config](env...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client, err := kgo.NewClient(append(options, kgo.SeedBrokers(config.Brokers...))...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(client.Close)
+	return client
+}
+
+// Grow gives a topic, named in full, more partitions.
+func Grow(t testing.TB, admin *kgo.Client, topic string, partitions int) {
+	t.Helper()
+	request := kmsg.CreatePartitionsRequest{
+		TimeoutMillis: 30_000, Topics: []kmsg.CreatePartitionsRequestTopic{{Topic: topic, Count: int32(partitions)}},
+	}
+	response, err := request.RequestWith(Context(t), admin)
+	if err != nil || response.Topics[0].ErrorCode != 0 {
+		t.Fatalf("adding partitions: %v, %+v", err, response)
+	}
 }
