@@ -11,6 +11,7 @@ import (
 )
 
 type commands struct {
+	Companies companiesCommand `cmd:"" help:"Search the company directory, or add your own companies to it."`
 }
 
 func main() {
