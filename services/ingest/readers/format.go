@@ -27,6 +27,7 @@ const (
 	textFormat
 	// structuredFormat is anything but plain text, for senders whose garbage must not pass for a story.
 	structuredFormat
+	onlyFeedFormat
 )
 
 var formats = map[string]format{
@@ -52,6 +53,8 @@ func formatOfMediaType(mediaType string) format {
 	return structuredFormat
 }
 
+var errNotFeed = errors.New("not an RSS or Atom feed")
+
 const xmlProlog = `^(?s:\s|<\?.*?\?>|<!--.*?-->)*`
 
 var (
@@ -73,6 +76,8 @@ func (in *input) read(stream io.Reader, hint format) error {
 	// What is named JSON Lines is read so, unless it is plainly one value, perhaps indented.
 	document := hint != jsonLinesFormat || oneLine || len(firstLine) <= len("[{\r")
 	switch {
+	case hint == onlyFeedFormat && !feedStart.Match(start):
+		return errNotFeed
 	case len(start) == 0 && whole:
 		in.summary.note(in.name, "it is empty")
 		return nil
@@ -89,7 +94,7 @@ func (in *input) read(stream io.Reader, hint format) error {
 	case bytes.IndexByte(firstLine, 0) >= 0, bytes.HasPrefix(start, []byte("%PDF-")):
 		return errors.New("not text, or text with NUL bytes: save a spreadsheet as CSV, unpack an archive, or set --encoding for UTF-16 with no byte order mark")
 	case hint == feedFormat, bytes.HasPrefix(start, []byte("<?xml")):
-		return errors.New("not an RSS or Atom feed")
+		return errNotFeed
 	}
 	if layout, ok := in.findLayout(head, hint == tableFormat); ok {
 		return in.readTable(text, layout)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -19,6 +18,7 @@ type record struct {
 	Fields       []field
 	Raw          []byte // valid until the next record is read
 	Problem      string // why the format's reader could not split it into fields
+	Final        bool   // the problem ended the input
 }
 
 type field struct {
@@ -78,23 +78,26 @@ func (in *input) abandon(line int, raw []byte, cause error) error {
 	if errors.Is(cause, errStopped) {
 		return cause
 	}
-	return in.refuse(line, raw, fmt.Errorf("%w; nothing after it was read", cause))
+	return in.emit(record{Line: line, Raw: raw, Problem: cause.Error() + "; nothing after it was read", Final: true})
 }
 
 // deliver checks a story and hands it, or its refusal, to the caller.
 func (in *input) deliver(r record, d draft, err error) error {
+	if in.ctx.Err() != nil {
+		return errStopped
+	}
 	var story message.Story
 	if err == nil {
-		story, err = message.Accept(d.Story, time.Now())
+		story, err = message.Accept(d.Story, in.now())
 	}
 	if errors.Is(err, message.ErrNoWords) {
 		err = fmt.Errorf("%w%s", err, mapAdvice(r.Fields))
 	}
 	if err != nil {
-		err = &Refusal{File: in.name, Line: r.Line, Record: r.Number, Cause: err, Raw: bytes.Clone(r.Raw)}
+		err = &Refusal{File: in.name, Line: r.Line, Record: r.Number, Cause: err, Final: r.Final, Raw: bytes.Clone(r.Raw)}
 	}
 	in.summary.count(story, d, err)
-	if !in.yield(story, err) || in.ctx.Err() != nil {
+	if !in.yield(story, err) {
 		return errStopped
 	}
 	return nil
@@ -110,7 +113,7 @@ func (in *input) finish(err error) bool {
 		}
 	}
 	if err != nil && !errors.Is(err, errStopped) {
-		err = in.deliver(record{}, draft{}, err)
+		err = in.deliver(record{Final: true}, draft{}, err)
 	}
 	if in.records > 0 {
 		for _, name := range in.names.unmatched() {

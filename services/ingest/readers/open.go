@@ -27,18 +27,21 @@ const (
 
 var errRecordTooLarge = fmt.Errorf("the record is too large: over the limit of %d bytes", MaxRecordBytes)
 
+// IsGzip reports whether an input that starts so will be unpacked.
+func IsGzip(start []byte) bool { return bytes.HasPrefix(start, []byte{0x1f, 0x8b}) }
+
 // open returns the stream's text, unpacked and in UTF-8. Invalid bytes are
 // passed on, for the record that holds them to be refused.
 func (in *input) open(stream io.Reader) (*bufio.Reader, error) {
 	counted := &counter{stream: stream, shared: &in.done}
 	packed := bufio.NewReaderSize(counted, window)
 	stream = packed
-	if magic, _ := packed.Peek(2); string(magic) == "\x1f\x8b" {
+	if magic, _ := packed.Peek(2); IsGzip(magic) {
 		unzipped, err := gzip.NewReader(packed)
 		if err != nil {
 			return nil, gzipError(err)
 		}
-		stream = &unpacker{stream: unzipped, consumed: func() int64 { return counted.n - int64(packed.Buffered()) }}
+		stream = &unpacker{stream: unzipped, limit: in.options.MaxUnpacked, consumed: func() int64 { return counted.n - int64(packed.Buffered()) }}
 	}
 	var decoder transform.Transformer = transform.Nop
 	if in.options.Encoding != nil {
@@ -66,14 +69,17 @@ func (c *counter) Read(p []byte) (n int, err error) {
 
 // unpacker stops a gzip bomb, and keeps a cut-off stream from passing for a whole one.
 type unpacker struct {
-	stream   io.Reader
-	consumed func() int64
-	produced int64
+	stream          io.Reader
+	consumed        func() int64
+	limit, produced int64
 }
 
 func (u *unpacker) Read(p []byte) (int, error) {
 	if u.produced > max(freeExpansion, maxExpansion*u.consumed()) {
 		return 0, fmt.Errorf("a gzip bomb: it expands more than %d times", maxExpansion)
+	}
+	if u.limit > 0 && u.produced > u.limit {
+		return 0, fmt.Errorf("too large: it unpacks to more than %d bytes", u.limit)
 	}
 	n, err := u.stream.Read(p)
 	u.produced += int64(n)

@@ -37,6 +37,8 @@ type Options struct {
 	Encoding encoding.Encoding
 	// TimeOptional lets a story whose time would be refused go on without one.
 	TimeOptional bool
+	// MaxUnpacked, unless zero, limits what a gzipped input may expand to.
+	MaxUnpacked int64
 }
 
 // Stories yields stories, and a *Refusal for each record that is not one.
@@ -47,6 +49,7 @@ type Stories = iter.Seq2[message.Story, error]
 type Reader struct {
 	options     Options
 	summary     Summary
+	received    time.Time // of the latest story
 	done, total atomic.Int64
 }
 
@@ -86,22 +89,50 @@ func (r *Reader) Files(ctx context.Context, paths []string) Stories {
 // Stream reads one input that is not a file. name is for messages, and
 // mediaType, which may be empty, tells formats apart as a file's extension does.
 func (r *Reader) Stream(ctx context.Context, name, mediaType string, stream io.Reader) Stories {
+	return r.stream(ctx, name, formatOfMediaType(mediaType), stream)
+}
+
+// Feed is Stream for RSS or Atom alone, so that a server's error page cannot pass for a story.
+func (r *Reader) Feed(ctx context.Context, name string, stream io.Reader) Stories {
+	return r.stream(ctx, name, onlyFeedFormat, stream)
+}
+
+func (r *Reader) stream(ctx context.Context, name string, hint format, stream io.Reader) Stories {
 	return func(yield func(message.Story, error) bool) {
 		in := r.newInput(ctx, name, yield)
-		in.finish(in.read(stream, formatOfMediaType(mediaType)))
+		in.finish(in.read(stream, hint))
 	}
+}
+
+// now never repeats itself, since the time received orders a story's revisions.
+func (r *Reader) now() time.Time {
+	now := time.Now().Truncate(time.Microsecond)
+	if !now.After(r.received) {
+		now = r.received.Add(time.Microsecond)
+	}
+	r.received = now
+	return now
 }
 
 func (in *input) readFile() error {
 	if in.name == "-" {
 		in.name = "stdin"
-		return in.read(os.Stdin, unknownFormat)
+		// A read of standard input cannot be interrupted, but one of a pipe from it can.
+		stream, sink := io.Pipe()
+		defer func() { _ = stream.Close() }()
+		defer context.AfterFunc(in.ctx, func() { _ = stream.Close() })()
+		go func(stdin io.Reader) {
+			_, err := io.Copy(sink, stdin)
+			_ = sink.CloseWithError(err)
+		}(os.Stdin)
+		return in.read(stream, unknownFormat)
 	}
 	file, err := os.Open(in.name)
 	if err != nil {
 		return errors.Unwrap(err) // the refusal names the path
 	}
 	defer func() { _ = file.Close() }()
+	defer context.AfterFunc(in.ctx, func() { _ = file.Close() })() // it may be a named pipe
 	return in.read(file, formatOfName(in.name))
 }
 

@@ -15,6 +15,8 @@ type Refusal struct {
 	File         string
 	Line, Record int
 	Cause        error
+	// Final says that the rest of the input could not be read.
+	Final bool
 	// Raw is the record as it was written, or its start.
 	Raw []byte
 }
@@ -85,6 +87,14 @@ func (s *Summary) note(file, note string) {
 	if len(s.notes) < maxListed {
 		s.notes = append(s.notes, file+": "+note)
 	}
+}
+
+// Err is nil if nothing was refused.
+func (s Summary) Err() error {
+	if s.Refused > 0 {
+		return fmt.Errorf("%d of %d records were refused", s.Refused, s.Read)
+	}
+	return nil
 }
 
 // Details returns, a line each, the fields that were used and what to know about the stories.
