@@ -11,6 +11,7 @@ import (
 )
 
 type commands struct {
+	Send      sendCommand      `cmd:"" help:"Give files to a running pipeline."`
 	Companies companiesCommand `cmd:"" help:"Search the company directory, or add your own companies to it."`
 }
 
