@@ -20,6 +20,17 @@ type Probabilities struct {
 	Negative float64 `json:"negative"`
 }
 
+// Of returns the probability of a sentiment.
+func (p Probabilities) Of(s Sentiment) float64 {
+	switch s {
+	case Positive:
+		return p.Positive
+	case Negative:
+		return p.Negative
+	}
+	return p.Neutral
+}
+
 // Type is the kind of thing that an entity is. A user's model may add others.
 type Type string
 

@@ -27,18 +27,25 @@ func Words(list string) map[string]bool {
 	return set
 }
 
-// takesPeriod reports whether a period after this word is part of it.
-func takesPeriod(word string) bool {
+// takesPeriod reports whether the period between a word and the text after it is part of the word.
+func takesPeriod(word, after string) bool {
 	const longest = 7
-	if len(word) > longest {
+	if len(word) > longest || strings.HasPrefix(after, ".") {
 		return false
 	}
+	if word == "No" {
+		next, _ := runeAt(after, 1)
+		return isDigit(next)
+	}
 	last, size := utf8.DecodeLastRuneInString(word)
-	if size == len(word) && unicode.IsUpper(last) || word == "No" {
+	if size == len(word) && unicode.IsUpper(last) {
 		return true
 	}
 	if dot := len(word) - size - 1; dot > 0 && word[dot] == '.' && unicode.IsLetter(last) {
-		return dot <= 2 && !isDigit(rune(word[0])) || word[dot-2] == '.' // "U.S", "Ph.D", "U.S.A"; not "BRK.B"
+		if dot <= 2 {
+			return !isDigit(rune(word[0])) // "U.S", "Ph.D"
+		}
+		return word[dot-2] == '.' // "U.S.A", but not "BRK.B"
 	}
 	lower := strings.ToLower(word)
 	return leading[lower] || trailing[lower]

@@ -72,7 +72,7 @@ func wordEnd(s string, start int) int {
 			return linkEnd(s, i)
 		}
 		if !joins(s[part:i], r, s[i+size:]) {
-			if r == '.' && takesPeriod(s[start:i]) && !strings.HasPrefix(s[i:], "..") {
+			if r == '.' && takesPeriod(s[start:i], s[i+1:]) {
 				i++
 			}
 			return i

@@ -86,3 +86,20 @@ func HeldOut(id string) bool {
 	_, _ = h.Write([]byte(id)) // a hash's Write never fails
 	return h.Sum32()%5 == 0
 }
+
+// SentimentAt returns the labelled sentiment of the name at a span, if there is one.
+func (s *Story) SentimentAt(span message.Span) message.Sentiment {
+	for _, e := range s.Entities {
+		for _, m := range e.Mentions {
+			if m.Span == span {
+				return m.Sentiment
+			}
+		}
+	}
+	return ""
+}
+
+// Message returns the row as a story to analyse.
+func (s *Story) Message() message.Story {
+	return message.Story{ID: s.ID, Title: s.Title, Text: s.Text}
+}

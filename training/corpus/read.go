@@ -54,7 +54,7 @@ func Read(path, dataDir string) (*Set, error) {
 // Rows decodes each line of a file, and describes the file for a model's record.
 func Rows[T any](path string) ([]T, model.Source, error) {
 	data, err := os.ReadFile(path)
-	source := model.Source{File: filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path), SHA256: fmt.Sprintf("%x", sha256.Sum256(data))}
+	source := Describe(path, data, 0)
 	if err == nil && strings.HasSuffix(path, ".gz") {
 		var r io.Reader
 		if r, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
@@ -80,6 +80,12 @@ func Rows[T any](path string) ([]T, model.Source, error) {
 		return nil, source, fmt.Errorf("%s has no rows", path)
 	}
 	return rows, source, nil
+}
+
+// Describe returns a model's record of a file, which names only its own folder.
+func Describe(path string, data []byte, rows int) model.Source {
+	name := filepath.ToSlash(filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path)))
+	return model.Source{File: name, Rows: rows, SHA256: fmt.Sprintf("%x", sha256.Sum256(data))}
 }
 
 func borrowText(story *Story, dataDir string, texts map[string]map[string]Story) error {

@@ -21,6 +21,7 @@ type Label struct {
 
 // Sentence is one training example.
 type Sentence struct {
+	Set    *corpus.Set
 	Story  *corpus.Story
 	Tokens []text.Token
 	// Marks tell how each token matches the company directory.
@@ -99,7 +100,7 @@ func LabelStory(set *corpus.Set, story *corpus.Story, doc *text.Document, marks 
 	}
 	sentences := make([]Sentence, len(doc.Sentences))
 	for i, s := range doc.Sentences {
-		sentences[i] = Sentence{Story: story, Tokens: doc.In(s.Range), Marks: marks[s.From:s.To], Labels: labels[s.From:s.To]}
+		sentences[i] = Sentence{Set: set, Story: story, Tokens: doc.In(s.Range), Marks: marks[s.From:s.To], Labels: labels[s.From:s.To]}
 		if tags != nil {
 			sentences[i].Tags = tags[s.From:s.To]
 			labelNameless(sentences[i].Labels, said[int32(i)])

@@ -56,9 +56,9 @@ func (v *Vocabulary) Count(doc *text.Document) {
 	}
 }
 
-// List adds a word list. A line is a word, which the file's name tags, or
-// "tag: word word ...". One that starts with ";" or "#" is a comment.
-func (v *Vocabulary) List(path, contents string) {
+// List adds a word list and returns its number of words. A line is a word, which the file's
+// name tags, or "tag: word word ...". One that starts with ";" or "#" is a comment.
+func (v *Vocabulary) List(path, contents string) (n int) {
 	for line := range strings.Lines(contents) {
 		tag, words := filepath.Base(path), strings.Fields(line)
 		if len(words) == 0 || line[0] == ';' || line[0] == '#' {
@@ -72,7 +72,9 @@ func (v *Vocabulary) List(path, contents string) {
 		for _, word := range words {
 			v.Tag(word, tag)
 		}
+		n += len(words)
 	}
+	return n
 }
 
 // Tag gives a word a tag, which may name a cue.

@@ -83,3 +83,6 @@ func (s *Scorer) word(spelling string, work *scratch) *scored {
 	}
 	return word
 }
+
+// Jumps returns the weights of the scope graph's jumps, then those of the expression chain's.
+func (s *Scorer) Jumps() []float32 { return s.weights.Jumps }

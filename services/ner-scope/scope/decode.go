@@ -13,7 +13,6 @@ type Name struct {
 	Scope text.Range
 	// Type is an index among the model's types.
 	Type int
-	// Sentiment is the one on the best path.
 	Sentiment int
 	// Probabilities is the sentiment's distribution, summed over all scopes. Only Given sets it.
 	Probabilities [Sentiments]float32
@@ -26,9 +25,8 @@ type Decoder struct {
 }
 
 type scratch struct {
-	arcs    []float32
-	path    []int
-	allowed []Allowed
+	arcs, marginals []float32
+	path            []int
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -53,30 +51,38 @@ func (d Decoder) Names(rows []float32) []Name {
 	return d.read(s.path, rows)
 }
 
-// Given returns the sentiment and scope of names that are already known. They
-// must be in order and must not overlap.
+// Given returns the sentiment and scope of names that are already known. They must be in order and
+// must not overlap. Each takes its likeliest sentiment, and its scope on the best path that agrees.
 func (d Decoder) Given(rows []float32, known []text.Range) []Name {
 	s := d.scratch(len(rows) / d.Width)
 	defer scratches.Put(s)
-	s.allowed = learn.Resize(s.allowed, len(s.path))
-	for i := range s.allowed {
-		s.allowed[i] = Allow(Before, After)
-	}
+	width := len(d.Arcs)
+	score := func(i int, allowed Allowed) { d.Score(s.arcs[i*width:], rows[i*d.Width:], 0, allowed) }
+	next := 0
 	for _, name := range known {
-		for i := range name.Len() {
-			s.allowed[name.From+i] = Allow(PartOf(i, name.Len()))
+		for ; next < name.From; next++ {
+			score(next, Allow(Before, After))
+		}
+		for ; next < name.To; next++ {
+			score(next, Allow(PartOf(next-name.From, name.Len())))
 		}
 	}
-	for i, allowed := range s.allowed {
-		d.Score(s.arcs[i*len(d.Arcs):], rows[i*d.Width:], 0, allowed)
+	for ; next < len(s.path); next++ {
+		score(next, Allow(After))
+	}
+	s.marginals = append(s.marginals[:0], s.arcs...)
+	d.Marginals(s.marginals, d.JumpWeights, nil, 0)
+	probabilities := make([][Sentiments]float32, len(known))
+	for i, name := range known {
+		for a, meaning := range d.Meanings {
+			probabilities[i][meaning.Sentiment] += s.marginals[name.From*width+a]
+		}
+		score(name.From, Allow(PartOf(0, name.Len())).With(learn.ArgMax(probabilities[i][:])))
 	}
 	d.Best(s.path, s.arcs, d.JumpWeights)
 	names := d.read(s.path, rows)
-	d.Marginals(s.arcs, d.JumpWeights, nil, 0)
 	for i := range names {
-		for a, meaning := range d.Meanings {
-			names[i].Probabilities[meaning.Sentiment] += s.arcs[names[i].From*len(d.Arcs)+a]
-		}
+		names[i].Probabilities = probabilities[i]
 	}
 	return names
 }
