@@ -11,8 +11,9 @@ import (
 )
 
 type sendCommand struct {
-	Files      []string `arg:"" help:"Files or folders, or - for standard input."`
-	inputFlags `embed:""`
+	Files []string `arg:"" help:"Files or folders, or - for standard input."`
+	pipelineFlags
+	inputFlags
 }
 
 func (c *sendCommand) Run(ctx context.Context) error {
@@ -20,7 +21,7 @@ func (c *sendCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := connect(ctx)
+	p, err := c.pipeline().connect(ctx)
 	if err != nil {
 		return err
 	}

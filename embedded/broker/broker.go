@@ -10,44 +10,26 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/rs/zerolog"
 	"github.com/twmb/franz-go/pkg/kfake"
 )
 
-// ErrInUse means that another process runs a broker in the folder.
-var ErrInUse = errors.New("the broker's folder is in use")
-
-const (
-	addressName = "address"
-	anyPort     = "127.0.0.1:0"
-)
+const anyPort = "127.0.0.1:0"
 
 // Broker is a running broker.
-type Broker struct {
-	cluster *kfake.Cluster
-	folder  *os.File // locked
-}
+type Broker struct{ cluster *kfake.Cluster }
 
-// Start runs a broker on the data in dir, on the same port as last time if that is free.
-func Start(dir string, log zerolog.Logger) (_ *Broker, err error) {
+// Start runs a broker on the data in dir, on the same port as last time if
+// that is free. The caller sees to it that no other broker uses dir.
+func Start(dir string, log zerolog.Logger) (*Broker, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	folder, err := lock(dir, syscall.LOCK_EX)
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			_ = folder.Close() // only read
-		}
-	}()
 	cluster, err := kfake.NewCluster(
 		kfake.NumBrokers(1),
 		kfake.DataDir(filepath.Join(dir, "data")),
-		kfake.ListenFn(func(_, _ string) (net.Listener, error) { return listen(dir) }),
+		kfake.ListenFn(func(_, _ string) (net.Listener, error) { return listen(filepath.Join(dir, "address")) }),
 		kfake.WithLogger(errorLog{log}),
 		// Stages must find their place however long the program was not run.
 		kfake.BrokerConfigs(map[string]string{"offsets.retention.minutes": "52560000"}),
@@ -55,47 +37,17 @@ func Start(dir string, log zerolog.Logger) (_ *Broker, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Broker{cluster, folder}, nil
+	return &Broker{cluster}, nil
 }
 
 // Addr returns the broker's host and port.
 func (b *Broker) Addr() string { return b.cluster.ListenAddrs()[0] }
 
-// Stop saves the broker's state and frees its folder.
-func (b *Broker) Stop() error {
-	b.cluster.Close()
-	return b.folder.Close()
-}
+// Stop saves the broker's state.
+func (b *Broker) Stop() { b.cluster.Close() }
 
-// Running returns the address of the broker that is running in dir, if there is one.
-func Running(dir string) (addr string, ok bool) {
-	folder, err := lock(dir, syscall.LOCK_SH)
-	if !errors.Is(err, ErrInUse) {
-		_ = folder.Close() // a nil file is harmless
-		return "", false
-	}
-	saved, err := os.ReadFile(filepath.Join(dir, addressName))
-	return string(saved), err == nil
-}
-
-// lock takes a lock that the system frees however the process ends.
-func lock(dir string, how int) (*os.File, error) {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := syscall.Flock(int(folder.Fd()), how|syscall.LOCK_NB); err != nil {
-		_ = folder.Close() // only read
-		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return nil, ErrInUse
-		}
-		return nil, err
-	}
-	return folder, nil
-}
-
-func listen(dir string) (net.Listener, error) {
-	path := filepath.Join(dir, addressName)
+// listen keeps its address in the file at path.
+func listen(path string) (net.Listener, error) {
 	saved, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err

@@ -14,7 +14,7 @@ import (
 
 var topics = []string{
 	message.TopicStories, message.TopicMentions, message.TopicStorySentiment,
-	message.TopicEntitySentiment, message.TopicDeadLetters,
+	message.TopicEntitySentiment, message.TopicDeadLetters, message.TopicFeeds,
 }
 
 func (p *Pipeline) topicNames() []string {
@@ -82,7 +82,10 @@ func (p *Pipeline) topicConfig(name string, brokers int) kafka.TopicConfig {
 			{ConfigName: "cleanup.policy", ConfigValue: "delete"},
 		},
 	}
-	if name == p.Name(message.TopicDeadLetters) {
+	switch name {
+	case p.Name(message.TopicFeeds):
+		topic.NumPartitions = 1
+	case p.Name(message.TopicDeadLetters):
 		topic.NumPartitions = 1
 		topic.ConfigEntries = append(topic.ConfigEntries, kafka.ConfigEntry{ConfigName: "retention.ms", ConfigValue: "-1"})
 	}
