@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tenor/shared/message"
+	"tenor/shared/text"
 )
 
 // Day counts days since 1970. Zero is a day that is not known.
@@ -82,6 +83,16 @@ func (c Company) Identity(day Day) message.Identity {
 		}
 	}
 	return message.Identity{ID: c.ID(), Type: message.Company, Name: name, Ticker: textOn(c.Tickers(), day), Sector: c.Sector()}
+}
+
+// Resembles reports whether a name could be one of the company's.
+func (c Company) Resembles(name []text.Token) bool {
+	for own := range c.Names() {
+		if Resembles(Tokens(own.Text), name) {
+			return true
+		}
+	}
+	return false
 }
 
 func textOn(list iter.Seq[Dated], day Day) string {
