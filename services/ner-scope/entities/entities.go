@@ -34,7 +34,7 @@ type Mention struct {
 
 // story is the work of resolving one document.
 type story struct {
-	*text.Document
+	page
 	dir *companies.Directory
 	day companies.Day
 
@@ -52,7 +52,7 @@ type story struct {
 // If the time of publication is zero, names and tickers are the latest known.
 func Resolve(dir *companies.Directory, doc *text.Document, published time.Time, names []Name) []Entity {
 	s := &story{
-		Document: doc, dir: dir, day: companies.DayOf(published),
+		page: page{doc}, dir: dir, day: companies.DayOf(published),
 		taken: make([]bool, len(doc.Tokens)), headline: headlines(doc), byKey: map[companies.Key]*spelling{},
 	}
 	s.readSymbols()

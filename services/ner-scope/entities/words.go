@@ -1,6 +1,7 @@
 package entities
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,18 +26,21 @@ func headlines(doc *text.Document) []bool {
 	return marks
 }
 
+// page is a document, read by token.
+type page struct{ *text.Document }
+
 // word returns a token's text, or nothing beyond the story's ends.
-func (s *story) word(i int) string {
-	if i < 0 || i >= len(s.Tokens) {
+func (p page) word(i int) string {
+	if i < 0 || i >= len(p.Tokens) {
 		return ""
 	}
-	return s.Tokens[i].Text
+	return p.Tokens[i].Text
 }
 
 // beside returns the text of the token at an offset from another, or nothing beyond its sentence.
-func (s *story) beside(i, offset int) string {
-	if j := i + offset; j >= 0 && j < len(s.Tokens) && s.Tokens[j].Sentence == s.Tokens[i].Sentence {
-		return s.Tokens[j].Text
+func (p page) beside(i, offset int) string {
+	if j := i + offset; j >= 0 && j < len(p.Tokens) && p.Tokens[j].Sentence == p.Tokens[i].Sentence {
+		return p.Tokens[j].Text
 	}
 	return ""
 }
@@ -80,3 +84,15 @@ func isWord(token string) bool {
 }
 
 func isProper(token string) bool { return isWord(token) && companies.IsCapitalised(token) }
+
+// lower returns a word in lower case, at no cost if it is so already.
+func lower(word string) string {
+	if word == "" || !isUpper(word[0]) {
+		return word
+	}
+	return strings.ToLower(word)
+}
+
+func isApostrophe(token string) bool {
+	return companies.IsPossessive(token) || token == "'" || token == "’"
+}
