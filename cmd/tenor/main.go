@@ -11,8 +11,11 @@ import (
 )
 
 type commands struct {
+	Analyze   analyzeCommand   `cmd:"" help:"Analyse news from files or standard input, with no servers."`
 	Send      sendCommand      `cmd:"" help:"Give files to a running pipeline."`
 	Companies companiesCommand `cmd:"" help:"Search the company directory, or add your own companies to it."`
+	Train     trainCommand     `cmd:"" help:"Fit a model to labelled files."`
+	Eval      evalCommand      `cmd:"" help:"Score a model on labelled files."`
 }
 
 func main() {

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/term"
 )
 
@@ -59,4 +60,13 @@ func (p *progress) clear() {
 	if p.terminal {
 		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
+}
+
+// printJSON writes one line to standard output, with keys in order.
+func printJSON(value any) error {
+	line, err := json.Marshal(value, json.Deterministic(true))
+	if err == nil {
+		_, err = fmt.Printf("%s\n", line)
+	}
+	return err
 }

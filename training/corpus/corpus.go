@@ -79,12 +79,12 @@ func (x Expression) For(entity int) message.Sentiment {
 	return message.Positive
 }
 
-// HeldOut names a fixed fifth of all rows, by id. A tagger trained without them
-// shows the next stage the errors that it will make on new text.
-func HeldOut(id string) bool {
+// HeldOut names a fixed share of a set's rows, by id. A tagger trained without them shows the errors that
+// it will make on new text: on a tenth of sentences, for calibration, and a fifth of stories, for relevance.
+func (s *Set) HeldOut(story *Story) bool {
 	h := fnv.New32a()
-	_, _ = h.Write([]byte(id)) // a hash's Write never fails
-	return h.Sum32()%5 == 0
+	_, _ = h.Write([]byte(story.ID)) // a hash's Write never fails
+	return h.Sum32()%10 == 0 || s.Whole && h.Sum32()%5 == 0
 }
 
 // SentimentAt returns the labelled sentiment of the name at a span, if there is one.

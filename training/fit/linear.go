@@ -60,6 +60,9 @@ func NewLinear(width, jumps int) *Linear {
 func (l *Linear) Bag(inputs []learn.Input) Bag {
 	columns := learn.Columns{From: uint8(l.width)}
 	for _, in := range inputs {
+		if in.From == in.To {
+			continue
+		}
 		l.inBags = append(l.inBags, use{l.intern(in), int32(len(l.bags)), in.Value})
 		columns = learn.Columns{From: min(columns.From, in.From), To: max(columns.To, in.To)}
 	}
@@ -71,6 +74,9 @@ func (l *Linear) Bag(inputs []learn.Input) Bag {
 // Row adds a row to the open example.
 func (l *Linear) Row(inputs []learn.Input, bags ...Bag) {
 	for _, in := range inputs {
+		if in.From == in.To {
+			continue
+		}
 		id := l.intern(in)
 		l.features[id].count += in.Value * in.Value
 		l.inRows = append(l.inRows, use{id, int32(l.scores), in.Value})

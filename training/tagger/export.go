@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"tenor/shared/message"
-	"tenor/training/corpus"
 )
 
 // exported is one line of Export. Its lists have an item for each token.
@@ -25,7 +24,7 @@ type exported struct {
 func Export(w io.Writer, sentences []Sentence) error {
 	out := bufio.NewWriter(w)
 	for _, s := range sentences {
-		row := exported{File: s.Set.File, ID: s.Story.ID, HeldOut: corpus.HeldOut(s.Story.ID), Tags: s.Tags}
+		row := exported{File: s.Set.File, ID: s.Story.ID, HeldOut: s.Set.HeldOut(s.Story), Tags: s.Tags}
 		for i, token := range s.Tokens {
 			row.Tokens = append(row.Tokens, token.Text)
 			row.Joined = append(row.Joined, i > 0 && s.Tokens[i-1].End == token.Start)

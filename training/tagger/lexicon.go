@@ -2,6 +2,7 @@ package tagger
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -56,17 +57,25 @@ func (v *Vocabulary) Count(doc *text.Document) {
 	}
 }
 
-// List adds a word list and returns its number of words. A line is a word, which the file's
-// name tags, or "tag: word word ...". One that starts with ";" or "#" is a comment.
+// List adds a word list and returns its number of words. A line is a word, which the file's name
+// tags; or "tag: word word ..."; or, with tabs between, a word and its tag, or a Brown cluster's
+// path and its word. One that starts with ";" or "#" is a comment.
 func (v *Vocabulary) List(path, contents string) (n int) {
 	for line := range strings.Lines(contents) {
 		tag, words := filepath.Base(path), strings.Fields(line)
 		if len(words) == 0 || line[0] == ';' || line[0] == '#' {
 			continue
 		}
-		if name, tagged := strings.CutSuffix(words[0], ":"); tagged {
+		name, tagged := strings.CutSuffix(words[0], ":")
+		switch columns := len(words) > 1 && strings.HasPrefix(line, words[0]+"\t"); {
+		case columns && strings.Trim(name, "01") == "":
+			v.Tag(words[1], "brown3 "+name[:min(3, len(name))])
+			tag, words = "brown5 "+name[:min(5, len(name))], words[1:2]
+		case tagged:
 			tag, words = name, words[1:]
-		} else if len(words) > 1 {
+		case columns:
+			tag, words = words[1], words[:1]
+		case len(words) > 1:
 			continue // a phrase, which no token can match
 		}
 		for _, word := range words {
@@ -83,8 +92,8 @@ func (v *Vocabulary) Tag(word, tag string) {
 	e := v.entries[word]
 	if cue, ok := lexicon.Cues[tag]; ok {
 		e.Cue = cue
-	} else {
-		e.Tags = append(e.Tags, uint16(learn.Name(tag))|1)
+	} else if id := uint16(learn.Name(tag)) | 1; !slices.Contains(e.Tags, id) {
+		e.Tags = append(e.Tags, id)
 	}
 	v.entries[word] = e
 }

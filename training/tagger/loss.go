@@ -12,10 +12,11 @@ import (
 var buffers = sync.Pool{New: func() any { return new([]float32) }}
 
 // ScopeLoss is equation 2 of Li and Lu, for one sentence: the log of the sum over
-// all paths, less that over the paths which its labels allow.
-func ScopeLoss(g *scope.Graph, labels []Label) fit.Loss {
+// all paths, less that over the paths which its labels allow. What is
+// given, unless it is nil, narrows the first sum, so that the model is conditioned on it.
+func ScopeLoss(g *scope.Graph, given, labels []Label) fit.Loss {
 	return func(jumps, rows, dJumps, dRows []float32) float64 {
-		return expect(g, nil, 1, jumps, rows, dJumps, dRows) - expect(g, labels, -1, jumps, rows, dJumps, dRows)
+		return expect(g, given, 1, jumps, rows, dJumps, dRows) - expect(g, labels, -1, jumps, rows, dJumps, dRows)
 	}
 }
 
@@ -63,7 +64,7 @@ func expect(g *scope.Graph, labels []Label, sign float32, jumps, rows, dJumps, d
 // sentenceLoss adds the expression chain's loss, if its tags are known, to the
 // scope model's. The chain's jumps follow the graph's.
 func sentenceLoss(g *scope.Graph, s Sentence) fit.Loss {
-	scopes := ScopeLoss(g, s.Labels)
+	scopes := ScopeLoss(g, nil, s.Labels)
 	if s.Tags == nil {
 		return scopes
 	}

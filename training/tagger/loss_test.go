@@ -60,7 +60,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	problem := NewProblem(scope.NewGraph(len(someTypes)), linear.NewFeatures(words, len(someTypes)))
+	problem := NewProblem(scope.NewGraph(len(someTypes)), linear.NewFeatures(words, len(someTypes)), len(expression.Lattice.Jumps))
 	for _, s := range labelled() {
 		problem.Add(s)
 	}

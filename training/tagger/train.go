@@ -1,10 +1,10 @@
 package tagger
 
 import (
-	"tenor/services/ner-scope/expression"
 	"tenor/services/ner-scope/linear"
 	"tenor/services/ner-scope/scope"
 	"tenor/shared/learn"
+	"tenor/shared/text"
 	"tenor/training/fit"
 )
 
@@ -22,20 +22,29 @@ type word struct {
 	bags [2*linear.Reach + 1]fit.Bag
 }
 
-// NewProblem starts a problem with no sentences.
-func NewProblem(g *scope.Graph, f *linear.Features) *Problem {
-	return &Problem{fit.NewLinear(g.Width, len(g.Jumps)+len(expression.Lattice.Jumps)), g, f, map[string]*word{}}
+// NewProblem starts a problem with no sentences, whose losses share some number of weights besides the graph's jumps.
+func NewProblem(g *scope.Graph, f *linear.Features, more int) *Problem {
+	return &Problem{fit.NewLinear(g.Width, len(g.Jumps)+more), g, f, map[string]*word{}}
 }
 
-// Add adds a sentence.
+// Add adds a sentence, for the scope model and the expression chain.
 func (p *Problem) Add(s Sentence) {
-	known, words := make([]*word, len(s.Tokens)), make([]*linear.Word, len(s.Tokens))
-	for i, token := range s.Tokens {
+	p.Rows(s.Tokens, s.Marks, nil)
+	p.Example(sentenceLoss(p.graph, s))
+}
+
+// Extend appends a token's further inputs and bags to those of package linear.
+type Extend func(token int, inputs []learn.Input, bags []fit.Bag) ([]learn.Input, []fit.Bag)
+
+// Rows adds a sentence's rows to the open example. Extend may be nil.
+func (p *Problem) Rows(tokens []text.Token, marks []uint8, extend Extend) {
+	known, words := make([]*word, len(tokens)), make([]*linear.Word, len(tokens))
+	for i, token := range tokens {
 		known[i] = p.word(token.Text)
 		words[i] = &known[i].Word
 	}
 	var sentence linear.Sentence
-	sentence.Set(words, s.Marks)
+	sentence.Set(words, marks)
 	var inputs []learn.Input
 	var bags []fit.Bag
 	for i := range words {
@@ -43,10 +52,11 @@ func (p *Problem) Add(s Sentence) {
 		for j := max(0, i-linear.Reach); j <= min(len(words)-1, i+linear.Reach); j++ {
 			bags = append(bags, known[j].bags[i-j+linear.Reach])
 		}
-		inputs = p.features.Around(inputs[:0], &sentence, i)
+		if inputs = p.features.Around(inputs[:0], &sentence, i); extend != nil {
+			inputs, bags = extend(i, inputs, bags)
+		}
 		p.Row(inputs, bags...)
 	}
-	p.Example(sentenceLoss(p.graph, s))
 }
 
 func (p *Problem) word(spelling string) *word {

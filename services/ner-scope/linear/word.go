@@ -48,7 +48,7 @@ type Word struct {
 
 // Word describes a spelling.
 func (f *Features) Word(spelling string) Word {
-	w := Word{lower: Fold(spelling), shape: learn.Name(shapeOf(spelling))}
+	w := Word{lower: Fold(spelling), shape: learn.Name(Shape(spelling))}
 	first, _ := utf8.DecodeRuneInString(spelling)
 	w.form, w.capital = learn.Name(w.lower), unicode.IsUpper(first)
 	w.long = len(spelling) > 3 && unicode.IsLetter(first)
@@ -76,8 +76,8 @@ func Fold(spelling string) string {
 	}, spelling)
 }
 
-// shapeOf maps "McDonald" to "XxXx", "IBM" to "XX" and "$4.7bn" to "$0.0x".
-func shapeOf(spelling string) string {
+// Shape maps "McDonald" to "XxXx", "IBM" to "XX" and "$4.7bn" to "$0.0x".
+func Shape(spelling string) string {
 	const longest = 6
 	shape := make([]rune, 0, longest)
 	for _, r := range spelling {
