@@ -96,6 +96,7 @@ CREATE INDEX ON tenor.versions (analysis_id);
 CREATE INDEX ON tenor.versions (revision_id);
 CREATE INDEX ON tenor.versions (available_at);
 CREATE INDEX ON tenor.versions (superseded_at) WHERE superseded_at IS NOT NULL;
+CREATE INDEX ON tenor.versions (copy_of) WHERE copy_of IS NOT NULL AND superseded_at IS NULL;
 
 -- Current stories that share a bucket may be copies.
 CREATE TABLE tenor.buckets (

@@ -60,7 +60,7 @@ LEFT JOIN tenor.revisions r ON r.id = v.revision_id
 LEFT JOIN tenor.texts t ON t.id = r.text_id
 WHERE v.superseded_at IS NULL;
 
--- Good or bad news that no expression accounts for came from the scopes of the entity's mentions.
+-- A verdict that no expression accounts for came from the entity's mentions, and their scopes if they have any.
 CREATE VIEW tenor.evidence AS
 SELECT v.story_key, r.story_id, f.entity_id, f.type, f.name, f.ticker, f.role,
        s.kind, (ARRAY['title', 'text'])[s.field] AS field, s.start_offset, s.end_offset,
@@ -73,10 +73,13 @@ CROSS JOIN LATERAL (
     SELECT 'expression', f.expressions[i][1], f.expressions[i][2], f.expressions[i][3], f.expressions[i][4]
     FROM generate_subscripts(f.expressions, 1) i
     UNION ALL
-    SELECT DISTINCT 'scope', f.mentions[i][1], f.mentions[i][6], f.mentions[i][7], f.mentions[i][4]
-    FROM generate_subscripts(f.mentions, 1) i
-    WHERE f.mentions[i][7] > 0 AND f.sentiment <> 'neutral'
-      AND array_position(ARRAY['positive', 'neutral', 'negative'], f.sentiment) <> ALL (f.expressions[:][4:4])
+    SELECT DISTINCT CASE WHEN scoped THEN 'scope' ELSE 'mention' END, f.mentions[i][1],
+           f.mentions[i][CASE WHEN scoped THEN 6 ELSE 2 END], f.mentions[i][CASE WHEN scoped THEN 7 ELSE 3 END], f.mentions[i][4]
+    FROM generate_subscripts(f.mentions, 1) i, LATERAL (SELECT 0 < ANY (f.mentions[:][7:7])) scopes (scoped)
+    WHERE (f.mentions[i][7] > 0 OR NOT scoped)
+      AND CASE f.sentiment WHEN 'positive' THEN 1 <> ALL (f.expressions[:][4:4])
+                           WHEN 'negative' THEN 3 <> ALL (f.expressions[:][4:4])
+                           ELSE cardinality(f.expressions) = 0 END
 ) s (kind, field, start_offset, end_offset, sentiment)
 LEFT JOIN tenor.revisions r ON r.id = v.revision_id
 LEFT JOIN tenor.texts t ON t.id = r.text_id

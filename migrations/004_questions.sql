@@ -3,10 +3,13 @@ CREATE FUNCTION tenor.published_by(published_at timestamptz, date_only boolean, 
 LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN date_only THEN ((published_at AT TIME ZONE 'UTC') + interval '1 day') AT TIME ZONE zone ELSE published_at END;
 
+CREATE FUNCTION tenor.publication_clock(s tenor.story_sentiment, delay interval, zone text DEFAULT 'UTC') RETURNS timestamptz
+LANGUAGE sql STABLE
+RETURN greatest(tenor.published_by(s.published_at, s.date_only, zone), s.updated_at) + delay;
+
 CREATE FUNCTION tenor.story_sentiment_by_publication_clock(t timestamptz, delay interval, zone text DEFAULT 'UTC')
 RETURNS SETOF tenor.story_sentiment LANGUAGE sql STABLE AS $$
-    SELECT * FROM tenor.story_sentiment
-    WHERE greatest(tenor.published_by(published_at, date_only, zone), updated_at) + delay <= t
+    SELECT * FROM tenor.story_sentiment s WHERE tenor.publication_clock(s, delay, zone) <= t
 $$;
 
 -- Adding the time left from the close to midnight turns "at or after the close" into "the next day".

@@ -14,8 +14,9 @@ COMMENT ON VIEW tenor.sentiment_daily IS 'An entity and UTC day of publication, 
 COMMENT ON VIEW tenor.model_comparison IS 'An entity in a current story, as shown and as another stored model has it.';
 
 COMMENT ON FUNCTION tenor.story_sentiment_as_of IS 'story_sentiment as it stood at a past moment. The answer never changes.';
-COMMENT ON FUNCTION tenor.story_sentiment_by_publication_clock IS
-    'Current rows that would have been known at t, had each arrived a fixed delay after publication or update. An assumption, for backfills.';
+COMMENT ON FUNCTION tenor.publication_clock IS
+    'When a row would have been known, had it arrived a fixed delay after publication or update. An assumption, for backfills.';
+COMMENT ON FUNCTION tenor.story_sentiment_by_publication_clock IS 'The current rows whose publication_clock is at or before t.';
 COMMENT ON FUNCTION tenor.published_by IS 'The time of publication, or for a bare date the end of that day in the zone.';
 COMMENT ON FUNCTION tenor.trading_day IS 'The weekday whose close is the first after t. Holidays are not known.';
 COMMENT ON FUNCTION tenor.last_close IS 'The latest weekday close at or before t.';
@@ -73,7 +74,7 @@ BEGIN
             ('p_positive', 'The probability that the story is good for the entity.'),
             ('p_neutral', 'The probability that the story is neither good nor bad for the entity.'),
             ('p_negative', 'The probability that the story is bad for the entity.'),
-            ('kind', 'Of a mention: name, ticker, nominal or pronoun. Of evidence: expression, or scope when no expression has the story''s sign.'),
+            ('kind', 'Of a mention: name, ticker, nominal or pronoun. Of evidence: expression; or else scope or mention, when no expression accounts for the verdict.'),
             ('field', 'Where the span lies: title or text.'),
             ('start_offset', 'Where the span starts in its field, in characters from 0.'),
             ('end_offset', 'Where the span ends, exclusive.'),

@@ -4,6 +4,7 @@
 // the first original that it repeats, or else an original itself. That depends
 // only on which stories there are, never on the order in which they came, and
 // one more copy is compared with originals only, however many copies there are.
+// The one exception keeps the cost of a story bounded: see Crowd.
 package copies
 
 import (
@@ -19,6 +20,9 @@ const (
 	window = 5 * 24 * time.Hour
 	// bucketShingles is how many of its smallest shingles file a story, for each of its leads.
 	bucketShingles = 4
+	// Crowd is how many of a bucket's stories, the last filed, are read. Only a template used
+	// that often for one company fills a bucket. A reworded copy of an older one can then be missed.
+	Crowd = 100
 )
 
 // Story is a current story.
@@ -36,10 +40,10 @@ func byPublication(a, b *Story) int {
 }
 
 // repeats says whether s is a copy of a story that it shares a bucket with. A
-// correction is news, so only the same correction can have come before it.
+// correction never is: what it changes may be one word.
 func (s *Story) repeats(first *Story) bool {
-	return byPublication(first, s) < 0 && s.PublishedAt.Sub(first.PublishedAt) <= window &&
-		(first.Corrected || !s.Corrected) && s.Fingerprint.resembles(&first.Fingerprint)
+	return !s.Corrected && byPublication(first, s) < 0 && s.PublishedAt.Sub(first.PublishedAt) <= window &&
+		s.Fingerprint.resembles(&first.Fingerprint)
 }
 
 // Bucket is a place where stories that may be alike are filed. Its top bits are a
@@ -57,15 +61,20 @@ func (s *Story) Buckets() []Bucket {
 
 // buckets returns the buckets of originals like s, published up to reach away from it.
 func (s *Story) buckets(reach time.Duration) (buckets []Bucket) {
-	f := &s.Fingerprint
+	places := s.Fingerprint.places()
 	for _, period := range slices.Compact([]int64{s.PublishedAt.Unix() >> 20, s.PublishedAt.Add(reach).Unix() >> 20}) {
-		for _, lead := range f.leads {
-			for _, shingle := range f.shingles[:min(bucketShingles, len(f.shingles))] {
-				buckets = append(buckets, period<<44|int64(mix64(lead, shingle)>>21<<1))
-			}
+		for _, place := range places {
+			buckets = append(buckets, period<<44|int64(place>>21<<1))
 		}
 	}
-	return buckets
+	slices.Sort(buckets)
+	return slices.Compact(buckets)
+}
+
+// around returns the buckets of all that s could repeat, or that could repeat it.
+func (s *Story) around() []Bucket {
+	later := s.buckets(window)
+	return slices.Concat(s.buckets(-window), later, forCopies(later))
 }
 
 func forCopies(buckets []Bucket) []Bucket {
@@ -76,19 +85,24 @@ func forCopies(buckets []Bucket) []Bucket {
 	return copies
 }
 
-// Shelf returns the stories filed in any of the buckets, as they were before the change.
-type Shelf func([]Bucket) ([]*Story, error)
+// Shelf holds the stories as they were before a change.
+type Shelf interface {
+	// Filed returns the last Crowd stories filed in each of the buckets.
+	Filed([]Bucket) ([]*Story, error)
+	// CopiesOf returns every copy of the stories with these keys.
+	CopiesOf(keys []string) ([]*Story, error)
+}
 
 // Relink works out a change to the current stories; a revised story is both
 // removed and added. It sets CopyOf in the added stories, and in any story from
 // the shelf whose link must change.
 func Relink(removed, added []*Story, shelf Shelf) error {
-	n := neighbours{shelf: shelf, known: map[string]bool{}, fetched: map[Bucket]bool{}, filed: map[Bucket][]*Story{}}
-	var shifted []*Story // have become originals, or have stopped being so
+	n := neighbours{shelf: shelf, known: map[string]*Story{}, fetched: map[Bucket]bool{}, filed: map[Bucket][]*Story{}}
+	deposed := map[string]bool{} // have stopped being originals
 	for _, s := range removed {
-		n.known[s.Key] = true
+		n.known[s.Key] = nil
 		if s.CopyOf == "" {
-			shifted = append(shifted, s)
+			deposed[s.Key] = true
 		}
 	}
 	doubtful := map[*Story]bool{}
@@ -98,35 +112,25 @@ func Relink(removed, added []*Story, shelf Shelf) error {
 		doubtful[s] = true
 	}
 	// Each round settles its earliest story for good, and casts doubt only on later ones.
-	for len(doubtful)+len(shifted) > 0 {
+	for len(doubtful)+len(deposed) > 0 {
+		if err := n.doubtCopies(deposed, doubtful); err != nil {
+			return err
+		}
+		clear(deposed)
 		round := slices.SortedFunc(maps.Keys(doubtful), byPublication)
-		clear(doubtful)
-		if err := n.fetch(round, func(s *Story) []Bucket { return s.buckets(-window) }); err != nil {
+		if err := n.fetch(round); err != nil {
 			return err
 		}
 		for _, s := range round {
+			delete(doubtful, s)
 			was := s.CopyOf
-			if s.CopyOf = n.firstReport(s); (was == "") != (s.CopyOf == "") {
-				shifted = append(shifted, s)
+			switch s.CopyOf = n.firstReport(s); {
+			case was == "" && s.CopyOf != "":
+				deposed[s.Key] = true
+			case was != "" && s.CopyOf == "":
+				n.doubtRepeats(s, doubtful)
 			}
 		}
-		err := n.fetch(shifted, func(s *Story) []Bucket {
-			later := s.buckets(window)
-			return append(later, forCopies(later)...)
-		})
-		if err != nil {
-			return err
-		}
-		for _, s := range shifted {
-			for _, b := range s.buckets(window) {
-				for _, other := range n.filed[b] {
-					if !doubtful[other] && other.repeats(s) {
-						doubtful[other] = true
-					}
-				}
-			}
-		}
-		shifted = nil
 	}
 	return nil
 }
@@ -134,22 +138,31 @@ func Relink(removed, added []*Story, shelf Shelf) error {
 // neighbours is the part of the shelf that has been read, with the change applied.
 type neighbours struct {
 	shelf   Shelf
-	known   map[string]bool
+	known   map[string]*Story // nil for one that is gone
 	fetched map[Bucket]bool
 	filed   map[Bucket][]*Story // originals and copies together
 }
 
 func (n *neighbours) file(s *Story) {
-	n.known[s.Key] = true
+	n.known[s.Key] = s
 	for _, b := range s.buckets(0) {
 		n.filed[b] = append(n.filed[b], s)
 	}
 }
 
-func (n *neighbours) fetch(stories []*Story, buckets func(*Story) []Bucket) error {
+func (n *neighbours) take(found []*Story, err error) error {
+	for _, s := range found {
+		if _, known := n.known[s.Key]; !known {
+			n.file(s)
+		}
+	}
+	return err
+}
+
+func (n *neighbours) fetch(stories []*Story) error {
 	var wanted []Bucket
 	for _, s := range stories {
-		for _, b := range buckets(s) {
+		for _, b := range s.around() {
 			if !n.fetched[b] {
 				n.fetched[b], wanted = true, append(wanted, b)
 			}
@@ -158,13 +171,30 @@ func (n *neighbours) fetch(stories []*Story, buckets func(*Story) []Bucket) erro
 	if len(wanted) == 0 {
 		return nil
 	}
-	found, err := n.shelf(wanted)
-	for _, s := range found {
-		if !n.known[s.Key] {
-			n.file(s)
+	return n.take(n.shelf.Filed(wanted))
+}
+
+func (n *neighbours) doubtCopies(of map[string]bool, doubtful map[*Story]bool) error {
+	if len(of) == 0 {
+		return nil
+	}
+	err := n.take(n.shelf.CopiesOf(slices.Collect(maps.Keys(of))))
+	for _, s := range n.known {
+		if s != nil && of[s.CopyOf] {
+			doubtful[s] = true
 		}
 	}
 	return err
+}
+
+func (n *neighbours) doubtRepeats(first *Story, doubtful map[*Story]bool) {
+	for _, b := range first.buckets(window) {
+		for _, s := range n.filed[b] {
+			if s.repeats(first) {
+				doubtful[s] = true
+			}
+		}
+	}
 }
 
 func (n *neighbours) firstReport(s *Story) string {

@@ -112,6 +112,22 @@ func (f *Fingerprint) sets() []*words.Set {
 	return []*words.Set{&f.shingles, &f.figures, &f.leads, &f.named, &f.topics, &f.positive, &f.negative}
 }
 
+// places returns hashes of which two stories that are alike very probably share one.
+// The first stands for the whole opening, so no crowd hides a copy made word for word.
+func (f *Fingerprint) places() []uint64 {
+	var whole uint64
+	for _, hash := range slices.Concat(f.shingles, f.figures, f.leads) {
+		whole = mix64(uint32(whole>>32), hash)
+	}
+	places := []uint64{whole}
+	for _, lead := range f.leads {
+		for _, shingle := range f.shingles[:min(bucketShingles, len(f.shingles))] {
+			places = append(places, mix64(lead, shingle))
+		}
+	}
+	return places
+}
+
 // resembles says whether two stories tell the same news in nearly the same words.
 // Templates make unlike news look alike, so companies, signs and figures must agree too.
 func (f *Fingerprint) resembles(g *Fingerprint) bool {

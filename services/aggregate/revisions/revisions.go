@@ -15,7 +15,6 @@ type Revision struct {
 	PublishedAt time.Time
 	UpdatedAt   time.Time // zero, which is older than any time, if not stated
 	ReceivedAt  time.Time // when this content was first received
-	DateOnly    bool
 	TimeMissing bool
 	Retracted   bool
 	Wording     Wording
@@ -60,11 +59,7 @@ func Resolve(key string, revisions []*Revision) []Standing {
 		s.Corrected = s.Corrected || len(r.Wording.notice) > 0 || !slices.Equal(r.Wording.whole, s.first.Wording.whole)
 	}
 	for _, r := range retractions {
-		targets := stories // an identity alone names every story that has it
-		if s := closest(r, stories); s != nil {
-			targets = []*story{s}
-		}
-		for _, s := range targets {
+		for _, s := range storiesNamedBy(r, stories) {
 			s.retracted = s.retracted || retracts(r, s.Revision)
 		}
 	}
@@ -79,6 +74,19 @@ func Resolve(key string, revisions []*Revision) []Standing {
 
 func byReceipt(a, b *Revision) int {
 	return cmp.Or(a.ReceivedAt.Compare(b.ReceivedAt), cmp.Compare(a.Hash, b.Hash))
+}
+
+// storiesNamedBy tells unrelated stories apart by a retraction's words, or else by
+// its time of publication. An identity alone names every story that has it.
+func storiesNamedBy(retraction *Revision, stories []*story) []*story {
+	if s := closest(retraction, stories); s != nil {
+		return []*story{s}
+	}
+	dated := slices.DeleteFunc(slices.Clone(stories), func(s *story) bool { return !samePublication(retraction, s.Revision) })
+	if len(dated) > 0 {
+		return dated
+	}
+	return stories
 }
 
 // retracts says whether a retraction outranks a story's best revision. One that
@@ -119,8 +127,8 @@ func closest(r *Revision, stories []*story) (best *story) {
 }
 
 // kinship is the share of the shorter opening's words that two revisions have in
-// common, or 0 if they are unrelated. Long unrelated stories always share a few,
-// so a small share counts only when the time of publication points the same way.
+// common, or 0 if they are unrelated. Unrelated stories often share a few, so the
+// less their times of publication agree, the more words must.
 func kinship(a, b *Revision) float64 {
 	shared := a.Wording.opening.Shared(b.Wording.opening)
 	if shared == 0 {
@@ -130,10 +138,24 @@ func kinship(a, b *Revision) float64 {
 		return 0
 	}
 	share := float64(shared) / float64(min(len(a.Wording.opening), len(b.Wording.opening)))
-	const enoughAlone = 0.4
-	mayBeSameTime := a.TimeMissing || b.TimeMissing || a.PublishedAt.Equal(b.PublishedAt)
-	if share >= enoughAlone || mayBeSameTime && a.Wording.headline.Shared(b.Wording.headline) > 0 {
-		return share
+	headlinesMeet := a.Wording.headline.Shared(b.Wording.headline) > 0
+	var related bool
+	switch same := samePublication(a, b); {
+	case same && !a.UpdatedAt.Equal(b.UpdatedAt): // in the other order, updated_at would settle it
+		related = true
+	case same && !a.PublishedAt.Equal(a.PublishedAt.Truncate(24*time.Hour)):
+		related = headlinesMeet || share >= 0.4
+	case same || a.TimeMissing || b.TimeMissing:
+		related = headlinesMeet && share >= 0.25 || share >= 0.5
+	default: // the texts may be one paywall's notice
+		related = headlinesMeet && share >= 0.5
 	}
-	return 0
+	if !related {
+		return 0
+	}
+	return share
+}
+
+func samePublication(a, b *Revision) bool {
+	return !a.TimeMissing && !b.TimeMissing && a.PublishedAt.Equal(b.PublishedAt)
 }

@@ -1,17 +1,25 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"tenor/shared/message"
 )
 
-// check refuses a message that would put a wrong value in the views. What
-// Postgres refuses by itself, such as a NUL character, is left to it.
+const (
+	clockSkew = 24 * time.Hour
+	// maxLabelBytes keeps a record of the entity topic under Kafka's limit, however it is escaped.
+	maxLabelBytes = message.MaxBytes / 8
+)
+
+// check refuses a message that would put a wrong value in the views, or jam the
+// outbox. What Postgres refuses by itself, such as a NUL character, is left to it.
 func check(s *message.StorySentiment) error {
 	switch {
 	case s.Schema != message.Schema:
@@ -23,6 +31,12 @@ func check(s *message.StorySentiment) error {
 	case s.PublishedAt.IsZero() || s.ReceivedAt.IsZero():
 		return errors.New("published_at or received_at is missing")
 	}
+	now := time.Now().Add(clockSkew)
+	if err := cmp.Or(message.CheckTime("published_at", s.PublishedAt, now), message.CheckTime("updated_at", s.UpdatedAt, now),
+		message.CheckTime("received_at", s.ReceivedAt, now)); err != nil {
+		return err
+	}
+	labels := len(s.Revision) + len(s.Model) + len(s.ID) + len(s.Source)
 	seen := make(map[string]bool, len(s.Entities))
 	for i := range s.Entities {
 		e := &s.Entities[i]
@@ -30,6 +44,9 @@ func check(s *message.StorySentiment) error {
 			return fmt.Errorf("entity %d repeats an id", i)
 		}
 		seen[e.ID] = true
+		if labels+len(e.ID)+len(e.Type)+len(e.Name)+len(e.Ticker)+len(e.Sector) > maxLabelBytes {
+			return fmt.Errorf("entity %d: its names and the story's come to over %d bytes", i, maxLabelBytes)
+		}
 		if err := checkEntity(e); err != nil {
 			return fmt.Errorf("entity %d: %w", i, err)
 		}

@@ -75,7 +75,7 @@ func (l *ledger) scan(row pgx.Row) error {
 		corrected             pgtype.Bool
 	)
 	err := row.Scan(&key, &r.id, &r.textID, &r.Hash, &r.PublishedAt, &updatedAt, &r.ReceivedAt,
-		&r.DateOnly, &r.TimeMissing, &r.Retracted, &wording, &analysisID, &model, &fingerprint,
+		&r.TimeMissing, &r.Retracted, &wording, &analysisID, &model, &fingerprint,
 		&versionID, &story, &corrected, &copyOf)
 	if err != nil {
 		return err
@@ -97,16 +97,4 @@ func (l *ledger) scan(row pgx.Row) error {
 		}}
 	}
 	return nil
-}
-
-// loadBuckets returns the current stories filed in any of the buckets.
-func loadBuckets(ctx context.Context, tx pgx.Tx, buckets []copies.Bucket) ([]*version, error) {
-	rows, _ := tx.Query(ctx, statement("load_buckets"), buckets)
-	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*version, error) {
-		var v version
-		var fingerprint []byte
-		err := row.Scan(&v.id, &v.revisionID, &v.analysisID, &v.Key, &v.Corrected, &v.CopyOf, &v.PublishedAt, &fingerprint)
-		v.Fingerprint = copies.ReadFingerprint(fingerprint)
-		return &v, err
-	})
 }

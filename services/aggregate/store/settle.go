@@ -31,16 +31,9 @@ func (l *ledger) settle(ctx context.Context, tx pgx.Tx, model string) ([]change,
 			added = append(added, &c.opened.Story)
 		}
 	}
-	var neighbours []change
-	err := copies.Relink(removed, added, func(buckets []copies.Bucket) (stories []*copies.Story, err error) {
-		found, err := loadBuckets(ctx, tx, buckets)
-		for _, v := range found {
-			next := *v
-			neighbours, stories = append(neighbours, change{v, &next}), append(stories, &next.Story)
-		}
-		return stories, err
-	})
-	for _, c := range neighbours {
+	neighbours := &shelf{ctx: ctx, tx: tx}
+	err := copies.Relink(removed, added, neighbours)
+	for _, c := range neighbours.lent {
 		if c.opened.CopyOf != c.closed.CopyOf {
 			changes = append(changes, c)
 		}

@@ -15,8 +15,12 @@ import (
 	"tenor/shared/message"
 )
 
-// maxRevisions bounds the work of a write, which reads all of a key's revisions.
-const maxRevisions = 1000
+const (
+	// maxRevisions bounds the work of a write, which reads all of a key's revisions.
+	maxRevisions = 1000
+	// turnStories bounds one transaction, and so the wait of the other writers.
+	turnStories = 200
+)
 
 var errTooManyRevisions = fmt.Errorf("its key already has %d revisions: do the stories lack distinct ids?", maxRevisions)
 
@@ -31,7 +35,12 @@ func (s *Store) Write(ctx context.Context, stories []*message.StorySentiment) (r
 				copies.NewFingerprint(story).Bytes(), &refusals[i]})
 		}
 	}
-	return refusals, s.writeAround(ctx, arrivals)
+	for turn := range slices.Chunk(arrivals, turnStories) {
+		if err := s.writeAround(ctx, turn); err != nil {
+			return nil, err
+		}
+	}
+	return refusals, nil
 }
 
 // arrival is a message with all that can be worked out before the writer's turn.
@@ -44,9 +53,6 @@ type arrival struct {
 
 // writeAround halves a batch that fails on its data, until the bad record is alone.
 func (s *Store) writeAround(ctx context.Context, arrivals []arrival) error {
-	if len(arrivals) == 0 {
-		return nil
-	}
 	keys := make([]string, len(arrivals))
 	for i, a := range arrivals {
 		keys[i] = a.Key
@@ -134,7 +140,7 @@ func (rows *additions) add(l *ledger, a arrival) error {
 func (rows *additions) addRevision(id int64, a arrival, later *revision) *revision {
 	r := &revision{id: id, textID: id, Revision: revisions.Revision{
 		Hash: a.Revision, PublishedAt: asStored(a.PublishedAt), UpdatedAt: asStored(a.UpdatedAt), ReceivedAt: asStored(a.ReceivedAt),
-		DateOnly: a.DateOnly, TimeMissing: a.TimeMissing, Retracted: a.Retracted, Wording: a.wording,
+		TimeMissing: a.TimeMissing, Retracted: a.Retracted, Wording: a.wording,
 	}}
 	if later != nil {
 		r.textID = later.textID

@@ -42,7 +42,7 @@ func Connect(t testing.TB, url string) DB {
 // Rows returns a query's rows as psql's unaligned output has them: "a|b", with NULL empty.
 func (db DB) Rows(sql string, args ...any) []string {
 	db.t.Helper()
-	rows, _ := db.Query(db.t.Context(), sql, args...)
+	rows, _ := db.Query(context.Background(), sql, args...) // so that a cleanup may call it
 	lines, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (string, error) {
 		var cells []string
 		for _, cell := range row.RawValues() {

@@ -1,6 +1,6 @@
 -- OFFSET 0, here and elsewhere, keeps the join starting from the given keys.
 SELECT r.key, r.id, r.text_id, r.revision, r.published_at, r.updated_at, r.received_at,
-       r.date_only, r.time_missing, r.retracted, r.wording,
+       r.time_missing, r.retracted, r.wording,
        a.id, a.model, a.fingerprint,
        v.id, v.story_key, v.is_correction, v.copy_of
 FROM tenor.revisions r
