@@ -95,6 +95,16 @@ func (c Company) Resembles(name []text.Token) bool {
 	return false
 }
 
+// TakenLater reports whether a name is one that the company took only after a day, as a shell does in a merger.
+func (c Company) TakenLater(name []text.Token, day Day) bool {
+	for own := range c.Names() {
+		if own.Holds(day) {
+			return own.Until != 0 && !Resembles(Tokens(own.Text), name) && c.Resembles(name)
+		}
+	}
+	return false
+}
+
 func textOn(list iter.Seq[Dated], day Day) string {
 	for item := range list {
 		if item.Holds(day) {

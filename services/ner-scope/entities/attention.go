@@ -3,6 +3,7 @@ package entities
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"tenor/shared/message"
 	"tenor/shared/text"
@@ -27,6 +28,8 @@ const (
 	asideWeight   = 0.02
 	// standingWeight lets the story's topic outlast a name that was mentioned in passing.
 	standingWeight = 0.3
+	// titleWeight is the further standing of the first entity that a title names.
+	titleWeight = 0.4
 	// remembered bounds the entities in mind, and so the work for each pronoun.
 	remembered = 12
 )
@@ -124,16 +127,23 @@ var (
 	clauseOpeners = text.Words(", ; : but so while as after because that when if though although whereas since said")
 	// sourceNouns follow a name that only speaks of others, and sourceCues come before one.
 	sourceNouns = text.Words(`analyst analysts strategist strategists economist economists rank consensus estimate data poll survey
-		reported reports upgraded downgraded upgrades downgrades reiterated initiated maintained rates`)
+		thinks upgraded downgraded upgrades downgrades reiterated initiated maintained rates`)
 	sourceCues = text.Words("according analyst analysts strategist strategists economist economists manager polled surveyed compiled interview")
 )
 
 // isAside reports whether a name is only a source or a dateline, which "the company" does not mean.
 func (r *reader) isAside(name text.Range) bool {
-	before, after := r.beside(name.From, -1), lower(r.beside(name.To-1, 1))
-	if after == "reported" || after == "reports" {
-		return r.owners[name.From].Ticker == "" && (r.beside(name.To-1, 2) == "that" || before == ",")
+	last := name.To - 1
+	before, after, then := r.beside(name.From, -1), lower(r.beside(last, 1)), r.beside(last, 2)
+	switch {
+	case before == "/" && after == "/", before == "(" && after == ")" && then != "" && strings.Contains("--–—", then):
+		return true
+	case after == "reported" || after == "reports":
+		return r.owners[name.From].Ticker == "" && r.owners[name.From].standing < 2*standingWeight
+	case then == "its" || then == "the" || then == "their":
+		if object := r.beside(last, 3); object == "rating" || object == "price" && r.beside(last, 4) == "target" {
+			return true
+		}
 	}
-	return before == "(" && after == ")" && r.beside(name.To-1, 2) != "" && !isTicker(r.word(name.From)) && !isWord(r.beside(name.To-1, 2)) ||
-		before == "told" || sourceNouns[after] || sourceCues[lower(r.beside(name.From, -2))] && !isProper(before) && isWord(before)
+	return before == "told" || sourceNouns[after] || sourceCues[lower(r.beside(name.From, -2))] && !isProper(before) && isWord(before)
 }

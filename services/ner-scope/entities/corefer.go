@@ -121,7 +121,7 @@ func (r *reader) readName(from int) int {
 		r.readSurname(to - 1)
 	case r.isAside(name):
 		who.isSource = true
-		if followsSubject(r.beside(to-1, 1)) {
+		if next := r.beside(to-1, 1); isWord(next) && followsSubject(next) {
 			r.actor = who
 		}
 		r.notice(who, asideWeight)
@@ -136,6 +136,9 @@ func (r *reader) readName(from int) int {
 	}
 	weight := r.weightAt(name)
 	if r.notice(who, weight); weight == subjectWeight && isThing(who) {
+		if r.actor == nil && r.sentence.Field == message.Title {
+			who.standing += titleWeight
+		}
 		r.actor = who
 	}
 	return to

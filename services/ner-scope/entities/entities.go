@@ -60,7 +60,7 @@ func Resolve(dir *companies.Directory, doc *text.Document, published time.Time, 
 	for _, sp := range s.spellings {
 		s.link(sp)
 	}
-	s.joinShortForms()
+	s.group()
 	s.findRepeats()
 	return s.entities()
 }

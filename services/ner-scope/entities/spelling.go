@@ -9,17 +9,29 @@ import (
 // spelling is one way in which a story writes a name. Within a story, a spelling has one meaning.
 type spelling struct {
 	text.Range // where it first occurs
+	key        companies.Key
 	words      []text.Token
 	votes      []vote
 	symbols    []*symbol
 
 	message.Identity
-	// firm says that its identity does not yield to that of a longer name in the story.
-	firm bool
-	// known says that a ticker or the directory vouches for it.
-	known bool
-	full  *spelling // what it is short for
+	trust   trust
+	company companies.Company // if the directory has it
+	major   bool
+	// full is what it is short for, or a unit of.
+	full     *spelling
+	isTicker bool
 }
+
+// trust is how well a spelling's identity is founded.
+type trust uint8
+
+const (
+	unknown trust = iota // on the tagger alone
+	likely               // on the directory, unless the story has a longer name for it
+	firm                 // on the directory, whatever other names there are
+	settled              // on a ticker in the story
+)
 
 type vote struct {
 	message.Type
@@ -30,7 +42,7 @@ func (s *story) spellingOf(r text.Range) *spelling {
 	words := companies.WithoutArticle(s.In(r))
 	key := companies.KeyOf(words)
 	if s.byKey[key] == nil {
-		s.byKey[key] = &spelling{Range: text.Range{From: r.To - len(words), To: r.To}, words: words}
+		s.byKey[key] = &spelling{Range: text.Range{From: r.To - len(words), To: r.To}, key: key, words: words}
 		s.spellings = append(s.spellings, s.byKey[key])
 	}
 	return s.byKey[key]
@@ -65,4 +77,26 @@ func (sp *spelling) meaning() *spelling {
 	return sp
 }
 
-func (sp *spelling) formal() bool { return len(companies.WithoutLegalForm(sp.words)) < len(sp.words) }
+// join makes a spelling mean what another does, unless that one already means this.
+func (sp *spelling) join(full *spelling) {
+	if full = full.meaning(); full != sp {
+		sp.full = full
+	}
+}
+
+func (sp *spelling) become(c companies.Candidate, day companies.Day, t trust) {
+	sp.Identity, sp.company, sp.major, sp.trust = c.Identity(day), c.Company, c.Prominence == companies.Major, t
+}
+
+// weight orders the longer names that a short one could stand for: the better founded, and then the more frequent.
+func (sp *spelling) weight() int {
+	weight := int(sp.trust) << 20
+	for _, v := range sp.votes {
+		weight += v.count
+	}
+	return weight
+}
+
+func isFormal(name []text.Token) bool {
+	return len(name) > 1 && companies.IsLegalForm(name[len(name)-1].Text)
+}

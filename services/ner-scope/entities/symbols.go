@@ -17,7 +17,14 @@ type symbol struct {
 	marked bool
 	// abroad says that it is not a US ticker, whatever it looks like.
 	abroad bool
-	owner  *spelling
+	// follows is the name before it, and owned says that it is that name's ticker.
+	follows *spelling
+	owned   bool
+}
+
+// isShare is false of the code of an index, a currency or a future: "<.SPX>", "<EUR=>", "<CLc1>".
+func (sym *symbol) isShare() bool {
+	return sym.ticker != "" && sym.ticker[0] != '.' && !strings.ContainsAny(sym.ticker, "=^")
 }
 
 var (
