@@ -3,6 +3,7 @@ package directory
 import (
 	"bufio"
 	"compress/gzip"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io"
@@ -66,6 +67,8 @@ func readVocabulary(open string, names map[companies.Key]bool) (*vocabulary, err
 			}
 		}
 	}
+	v.addList(places, companies.Place)
+	v.addList(terms, companies.Term)
 	counts := usages{}
 	for _, file := range proseFiles {
 		if err := readLines(filepath.Join(open, file), func(d document) { v.countProse(counts, d.Text, names) }); err != nil {
@@ -87,6 +90,25 @@ func readVocabulary(open string, names map[companies.Key]bool) (*vocabulary, err
 		}
 	}
 	return v, nil
+}
+
+var (
+	//go:embed words/places.txt
+	places string
+	//go:embed words/terms.txt
+	terms string
+)
+
+func (v *vocabulary) addList(list string, sense companies.Senses) {
+	for line := range strings.Lines(list) {
+		if line[0] == '#' {
+			continue
+		}
+		for _, phrase := range split(line, ";") {
+			key := companies.KeyOf(companies.Tokens(phrase))
+			v.senses[key], v.common[key] = v.senses[key]|sense, true
+		}
+	}
 }
 
 type usages map[companies.Key]*usage

@@ -53,6 +53,7 @@ const (
 	FemaleName
 	Surname
 	Place
+	Term // a product, an event or jargon
 
 	FirstName = MaleName | FemaleName
 )

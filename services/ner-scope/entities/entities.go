@@ -61,6 +61,7 @@ func Resolve(dir *companies.Directory, doc *text.Document, published time.Time, 
 		s.link(sp)
 	}
 	s.group()
+	s.vet()
 	s.findRepeats()
 	return s.entities()
 }

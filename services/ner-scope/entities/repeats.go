@@ -11,7 +11,7 @@ func (s *story) findRepeats() {
 	sought, tickers := shortForms{}, map[string]*spelling{}
 	for _, sp := range s.spellings {
 		who := sp.meaning()
-		if who.Type != message.Company || sp.isTicker {
+		if who.Type != message.Company || who.dropped || sp.isTicker {
 			continue
 		}
 		if who.Ticker != "" {

@@ -38,7 +38,7 @@ func (s *story) entities() []Entity {
 		if n.spelling.isTicker {
 			kind = message.Ticker
 		}
-		if s.free(n.Range) {
+		if s.free(n.Range) && !n.spelling.meaning().dropped {
 			add(n.spelling.meaning().Identity, Mention{n.Range, kind})
 		}
 	}

@@ -21,6 +21,10 @@ type spelling struct {
 	// full is what it is short for, or a unit of.
 	full     *spelling
 	isTicker bool
+
+	// inProse and actsAsCompany are the story's evidence for a company that nothing else vouches for.
+	inProse, actsAsCompany bool
+	dropped                bool
 }
 
 // trust is how well a spelling's identity is founded.
