@@ -115,7 +115,7 @@ func (l *Lattice) Marginals(arcs, jumps, jumpCounts []float32, weight float32) f
 	s.weights = Resize(s.weights, len(arcs)+len(jumps))
 	jumpWeights := s.weights[len(arcs):]
 	for j, score := range jumps {
-		jumpWeights[j] = exp(score)
+		jumpWeights[j] = exp(min(score, 100))
 	}
 	logZ, ending := l.forward(s, arcs, jumpWeights)
 	if !(ending > 0) {
@@ -130,8 +130,9 @@ func (l *Lattice) Marginals(arcs, jumps, jumpCounts []float32, weight float32) f
 	for i := n - 1; i >= 0; i-- {
 		alpha, weights, out := s.alpha[i*nodes:][:nodes], s.weights[i*width:][:width], arcs[i*width:][:width]
 		clear(before[:nodes])
+		scale := s.scale[i]
 		for a, e := range l.Arcs {
-			onward := weights[a] * beta[e.To] * s.scale[i]
+			onward := weights[a] * beta[e.To] * scale
 			before[e.From] += onward
 			out[a] = float32(alpha[e.From] * onward)
 		}
@@ -157,6 +158,7 @@ func (l *Lattice) forward(s *scratch, arcs []float32, jumpWeights []float64) (lo
 	for _, start := range l.Starts {
 		s.alpha[start] = 1
 	}
+	product := 1.0 // of the sums that logZ does not hold yet
 	for i := range n {
 		from, to := s.alpha[i*nodes:][:nodes], s.alpha[(i+1)*nodes:][:nodes]
 		if i > 0 {
@@ -165,21 +167,25 @@ func (l *Lattice) forward(s *scratch, arcs []float32, jumpWeights []float64) (lo
 			}
 		}
 		scores, weights := arcs[i*width:][:width], s.weights[i*width:][:width]
-		top, sum := slices.Max(scores), 0.0
+		top, sum := highest(scores), 0.0
 		for a, e := range l.Arcs {
 			weights[a] = exp(scores[a] - top)
 			mass := from[e.From] * weights[a]
 			to[e.To] += mass
 			sum += mass
 		}
-		s.scale[i] = 1 / sum
+		scale := 1 / sum
 		for node := range to {
-			to[node] *= s.scale[i]
+			to[node] *= scale
 		}
-		logZ += float64(top) + math.Log(sum)
+		s.scale[i] = scale
+		logZ += float64(top)
+		if product *= sum; !(1e-100 < product && product < 1e100) {
+			logZ, product = logZ+math.Log(product), 1
+		}
 	}
 	for _, end := range l.Ends {
 		ending += s.alpha[n*nodes+int(end)]
 	}
-	return logZ + math.Log(ending), ending
+	return logZ + math.Log(product*ending), ending
 }

@@ -20,13 +20,28 @@ func ArgMax[T float32 | float64](scores []T) int {
 	return best
 }
 
+// highest is slices.Max without its care for NaN, which costs as much as the lattice's sums.
+func highest(scores []float32) float32 {
+	top := scores[0]
+	for _, score := range scores {
+		if score > top {
+			top = score
+		}
+	}
+	return top
+}
+
 // Softmax turns scores into probabilities in place, and returns the log of the
 // sum of their exponentials. If all are Never, so is the result, and all become 0.
 func Softmax(scores []float32) float32 {
-	top := scores[ArgMax(scores)]
+	top := highest(scores)
 	if top == Never {
 		clear(scores)
 		return Never
+	}
+	if len(scores) == 1 {
+		scores[0] = 1
+		return top
 	}
 	var sum float32
 	for i, score := range scores {
@@ -50,16 +65,6 @@ func Largest(values []float32) float32 {
 
 // Round keeps the three decimals of a probability that messages carry.
 func Round[T float32 | float64](p T) float64 { return math.Round(float64(p)*1000) / 1000 }
-
-func exp(x float32) float64 {
-	switch x {
-	case 0:
-		return 1
-	case Never:
-		return 0
-	}
-	return math.Exp(float64(x))
-}
 
 // AddTo adds values to sums, as far as the shorter of the two goes.
 func AddTo(sums, values []float32) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"runtime"
 )
 
 // Weights is a linear model: it turns inputs into a row of scores. It is safe
@@ -51,6 +52,15 @@ func (w *Weights) Set(key uint32, c Columns, values []float32) {
 
 // Add adds the inputs' weights to a row. Unknown features add nothing.
 func (w *Weights) Add(row []float32, inputs []Input) {
+	if len(w.values) == 0 {
+		return
+	}
+	// The time goes in cache misses. This loop has no branch to wait for, so they overlap.
+	var touched float32
+	for _, in := range inputs {
+		touched += w.values[w.slots[in.Key()&uint32(len(w.slots)-1)].offset]
+	}
+	runtime.KeepAlive(touched)
 	for _, in := range inputs {
 		s := w.find(in.Key())
 		scores := row[s.From:s.To]
