@@ -47,12 +47,13 @@ type Job struct {
 	info   model.Info
 	sets   []*corpus.Set
 	types  []message.Type
+	words  *lexicon.Lexicon
 	parts  model.Parts
 	tagged bool // the tagger was given
 }
 
 // Read reads the sources and builds the lexicon.
-func (j *Job) Read(name string, sources Sources) error {
+func (j *Job) Read(name string, sources Sources) (err error) {
 	j.info = model.Info{Name: name}
 	vocabulary := tagger.NewVocabulary()
 	for i, path := range slices.Concat(sources.Labelled, sources.Text) {
@@ -82,11 +83,13 @@ func (j *Job) Read(name string, sources Sources) error {
 		return fmt.Errorf("the files label %d types of entity, and a model can have %d", len(j.types), scope.MaxTypes)
 	}
 	j.parts = model.Parts{lexicon.Part: vocabulary.Bytes()}
-	return nil
+	j.words, err = lexicon.Read(j.parts[lexicon.Part])
+	return err
 }
 
 // sentences yields the training examples.
 func (j *Job) sentences(yield func(tagger.Sentence) bool) {
+	labeller := tagger.NewLabeller(j.sets, j.types, j.words)
 	random := rand.New(rand.NewPCG(j.Seed, 0))
 	for _, set := range j.sets {
 		for i := range set.Stories {
@@ -95,7 +98,7 @@ func (j *Job) sentences(yield func(tagger.Sentence) bool) {
 					continue
 				}
 				doc := text.Split(story.Title, story.Text)
-				for _, s := range tagger.LabelStory(set, story, doc, mentions.Marks(doc, companies.Bundled().Scan(doc)), j.types) {
+				for _, s := range labeller.Label(set, story, doc, mentions.Marks(doc, companies.Bundled().Scan(doc))) {
 					if !yield(s) {
 						return
 					}
@@ -142,11 +145,7 @@ func (j *Job) Train(ctx context.Context) ([]byte, error) {
 }
 
 func (j *Job) fitTagger(ctx context.Context, step string, allRows bool) error {
-	words, err := lexicon.Read(j.parts[lexicon.Part])
-	if err != nil {
-		return err
-	}
-	problem := tagger.NewProblem(scope.NewGraph(len(j.types)), linear.NewFeatures(words, len(j.types)), len(expression.Lattice.Jumps))
+	problem := tagger.NewProblem(scope.NewGraph(len(j.types)), linear.NewFeatures(j.words, len(j.types)), len(expression.Lattice.Jumps))
 	for s := range j.sentences {
 		if allRows || !s.Set.HeldOut(s.Story) {
 			problem.Add(s)

@@ -59,16 +59,15 @@ func typeBits(all, some []message.Type) (bits uint32) {
 	return bits
 }
 
-// LabelStory returns a story's sentences. A name of a type that the set does not label may be anywhere outside those it does.
-func LabelStory(set *corpus.Set, story *corpus.Story, doc *text.Document, marks []uint8, types []message.Type) []Sentence {
-	free := Label{scope.Outside, typeBits(types, types) &^ typeBits(types, set.Types)}
-	if free.Types != 0 {
-		free.Allowed = scope.Anything
+// Label returns a story's sentences.
+func (l *Labeller) Label(set *corpus.Set, story *corpus.Story, doc *text.Document, marks []uint8) []Sentence {
+	labels, named := make([]Label, len(doc.Tokens)), make([]bool, len(doc.Tokens))
+	open := typeBits(l.types, l.types) &^ typeBits(l.types, set.Types)
+	for i, token := range doc.Tokens {
+		if labels[i] = l.unlabelled(token, marks[i], open); len(story.Entities) == 0 && story.Sentiment != "" {
+			labels[i].Allowed = labels[i].Allowed.With(number(story.Sentiment))
+		}
 	}
-	if len(story.Entities) == 0 && story.Sentiment != "" {
-		free.Allowed = free.Allowed.With(number(story.Sentiment))
-	}
-	labels := slices.Repeat([]Label{free}, len(doc.Tokens))
 	var tags []int
 	said := map[int32][]corpus.Expression{} // by sentence
 	if set.Expressions {
@@ -84,7 +83,7 @@ func LabelStory(set *corpus.Set, story *corpus.Story, doc *text.Document, marks 
 		for _, mention := range e.Mentions {
 			at := locate(doc, mention.Span)
 			name := labels[at.From:at.To]
-			if len(name) == 0 || len(e.Types) == 0 || slices.ContainsFunc(name, func(l Label) bool { return l != free }) {
+			if len(name) == 0 || len(e.Types) == 0 || slices.Contains(named[at.From:at.To], true) {
 				continue
 			}
 			sentiments := scope.Anything
@@ -94,7 +93,8 @@ func LabelStory(set *corpus.Set, story *corpus.Story, doc *text.Document, marks 
 				sentiments = implied(said[doc.Tokens[at.From].Sentence], entity)
 			}
 			for i := range name {
-				name[i] = Label{scope.Allow(scope.PartOf(i, len(name))) & sentiments, typeBits(types, e.Types)}
+				name[i] = Label{scope.Allow(scope.PartOf(i, len(name))) & sentiments, typeBits(l.types, e.Types)}
+				named[at.From+i] = true
 			}
 		}
 	}

@@ -19,7 +19,7 @@ import (
 var someTypes = []message.Type{message.Company, message.Person}
 
 // labelled returns a story with a sentence of two names, one of no name, and people left unlabelled.
-func labelled() []Sentence {
+func labelled(words *lexicon.Lexicon) []Sentence {
 	span := func(start, end int) message.Span { return message.Span{Field: message.Text, Start: start, End: end} }
 	company := func(start, end int) corpus.Entity {
 		return corpus.Entity{Types: someTypes[:1], Mentions: []corpus.Mention{{Span: span(start, end)}}}
@@ -33,13 +33,25 @@ func labelled() []Sentence {
 		},
 	}
 	doc := text.Split("", story.Text)
-	return LabelStory(&corpus.Set{Types: someTypes[:1], Expressions: true}, story, doc, make([]uint8, len(doc.Tokens)), someTypes)
+	set := &corpus.Set{Types: someTypes[:1], Expressions: true, Stories: []corpus.Story{*story}}
+	return NewLabeller([]*corpus.Set{set}, someTypes, words).Label(set, story, doc, make([]uint8, len(doc.Tokens)))
+}
+
+func noWords(t *testing.T) *lexicon.Lexicon {
+	words, err := lexicon.Read(NewVocabulary().Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return words
 }
 
 func TestASetSupervisesOnlyWhatItLabels(t *testing.T) {
 	const positive, negative, company, person = 0, 2, 1, 2
-	free := Label{scope.Anything, person}
-	sentences := labelled()
+	free := Label{scope.Outside | scope.Allow(scope.Inside), person}
+	sentences := labelled(noWords(t))
+	if capitalised := sentences[1].Labels[0]; !capitalised.Allowed.Has(scope.Arc{Part: scope.Single}) || capitalised.Types != person {
+		t.Errorf("an unknown capitalised word may not be an unlabelled person: %v", capitalised)
+	}
 	want := []Label{
 		{scope.Allow(scope.First).With(positive), company}, {scope.Allow(scope.Last).With(positive), company},
 		free, free, free, {scope.Allow(scope.Single).With(negative), company}, free,
@@ -56,12 +68,9 @@ func TestASetSupervisesOnlyWhatItLabels(t *testing.T) {
 }
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
-	words, err := lexicon.Read(NewVocabulary().Bytes())
-	if err != nil {
-		t.Fatal(err)
-	}
+	words := noWords(t)
 	problem := NewProblem(scope.NewGraph(len(someTypes)), linear.NewFeatures(words, len(someTypes)), len(expression.Lattice.Jumps))
-	for _, s := range labelled() {
+	for _, s := range labelled(words) {
 		problem.Add(s)
 	}
 	objective, n := problem.Objective(fit.Options{L2: 0.1})

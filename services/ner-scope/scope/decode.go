@@ -12,7 +12,7 @@ type Name struct {
 	text.Range
 	Scope text.Range
 	// Type is an index among the model's types.
-	Type int
+	Type      int
 	Sentiment int
 	// Probabilities is the sentiment's distribution, summed over all scopes. Only Given sets it.
 	Probabilities [Sentiments]float32
@@ -68,7 +68,7 @@ func (d Decoder) Given(rows []float32, known []text.Range) []Name {
 		}
 	}
 	for ; next < len(s.path); next++ {
-		score(next, Allow(After))
+		score(next, Allow(Before, After))
 	}
 	s.marginals = append(s.marginals[:0], s.arcs...)
 	d.Marginals(s.marginals, d.JumpWeights, nil, 0)
