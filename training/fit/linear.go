@@ -2,6 +2,7 @@ package fit
 
 import (
 	"context"
+	"runtime/debug"
 
 	"tenor/shared/learn"
 )
@@ -119,9 +120,11 @@ type Options struct {
 	MinWeight float32
 }
 
-// Fit returns the weights that minimise the examples' summed loss plus the penalty.
+// Fit returns the weights that minimise the examples' summed loss plus the penalty. It uses the examples up.
 func (l *Linear) Fit(ctx context.Context, o Options) (*learn.Weights, error) {
 	p := l.compile(o)
+	l.ids, l.inBags, l.inRows = nil, nil, nil
+	debug.FreeOSMemory() // or the search's history would come on top of what gathering left behind
 	x := make([]float32, len(p.scale))
 	if err := Minimize(ctx, p.objective, x, p.scale, o.Search); err != nil {
 		return nil, err
