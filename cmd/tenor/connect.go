@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -31,6 +32,14 @@ func (f pipelineFlags) pipeline() settings { return settings{f.Data, embedded.Ru
 type settings struct {
 	data      string
 	overrides []string // NAME=value, which win over the environment
+}
+
+// flag is what another command needs to find the same folder.
+func (s settings) flag() string {
+	if s.data == cmp.Or(os.Getenv("TENOR_DATA"), ".tenor") {
+		return ""
+	}
+	return " --data '" + strings.ReplaceAll(s.data, "'", `'\''`) + "'"
 }
 
 func (s settings) require(name string) error {

@@ -11,8 +11,11 @@ import (
 )
 
 type commands struct {
+	Up        upCommand        `cmd:"" help:"Run the whole pipeline, with an embedded broker and Postgres unless others are named."`
 	Analyze   analyzeCommand   `cmd:"" help:"Analyse news from files or standard input, with no servers."`
 	Send      sendCommand      `cmd:"" help:"Give files to a running pipeline."`
+	Status    statusCommand    `cmd:"" help:"Show which stage is behind and what was dead-lettered, or where one story is."`
+	Redrive   redriveCommand   `cmd:"" help:"List the dead letters, or retry them."`
 	Companies companiesCommand `cmd:"" help:"Search the company directory, or add your own companies to it."`
 	Train     trainCommand     `cmd:"" help:"Fit a model to labelled files."`
 	Eval      evalCommand      `cmd:"" help:"Score a model on labelled files."`

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -65,6 +66,19 @@ func (p *Pipeline) consume(ctx context.Context, s Stage, lanes int, handle handl
 			return err
 		}
 	}
+}
+
+// Copies counts the members of a stage's group. A killed copy stays one until its session times out.
+func (p *Pipeline) Copies(ctx context.Context, s Stage) (int, error) {
+	response, err := p.client.DescribeGroups(ctx, &kafka.DescribeGroupsRequest{GroupIDs: []string{p.Name(s.Name)}})
+	if err != nil {
+		return 0, err
+	}
+	group := response.Groups[0]
+	if errors.Is(group.Error, kafka.GroupIdNotFound) {
+		return 0, nil
+	}
+	return len(group.Members), group.Error
 }
 
 // leave does not wait for a join in progress, which cannot be cancelled.

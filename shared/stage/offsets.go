@@ -130,6 +130,24 @@ func (p *Pipeline) Unread(ctx context.Context, s Stage, positions Positions, vis
 	return nil
 }
 
+// Skip moves a stage that has no copy running to the ends of these positions.
+func (p *Pipeline) Skip(ctx context.Context, s Stage, positions Positions) error {
+	commits := make([]kafka.OffsetCommit, len(positions))
+	for partition, at := range positions {
+		commits[partition] = kafka.OffsetCommit{Partition: partition, Offset: at.End}
+	}
+	response, err := p.client.OffsetCommit(ctx, &kafka.OffsetCommitRequest{
+		GroupID: p.Name(s.Name), GenerationID: -1, Topics: map[string][]kafka.OffsetCommit{p.Name(s.From): commits},
+	})
+	if err != nil {
+		return err
+	}
+	for _, commit := range response.Topics[p.Name(s.From)] {
+		err = errors.Join(err, commit.Error)
+	}
+	return err
+}
+
 // Drain waits until the stages, in order, have finished all that had been
 // written to the first one's topic before the call.
 func (p *Pipeline) Drain(ctx context.Context, stages ...Stage) error {

@@ -117,14 +117,21 @@ func (s *shift) work(ctx, draining context.Context) error {
 			s.meters.handled.WithLabelValues(s.stage.Name).Add(float64(len(batch)))
 			s.meters.batchSeconds.WithLabelValues(s.stage.Name).Observe(time.Since(began).Seconds())
 		}
-		s.mu.Lock()
+		s.finish(parcels)
 		for _, p := range parcels {
-			s.finished[p.partition] = p.next
 			p.done <- struct{}{}
 		}
-		s.mu.Unlock()
 	}
 	return nil
+}
+
+// finish lets the next commit pass the parcels.
+func (s *shift) finish(parcels []parcel) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range parcels {
+		s.finished[p.partition] = p.next
+	}
 }
 
 // gather waits for one parcel, and adds those already on offer until it has a full batch.

@@ -38,7 +38,7 @@ func Start(t testing.TB, env []string, args ...string) *Process {
 	t.Cleanup(func() {
 		p.Stop(syscall.SIGKILL)
 		if all := p.Output(); t.Failed() {
-			t.Logf("%s ended with:\n%s", filepath.Base(args[0]), all[max(0, len(all)-3000):])
+			t.Logf("%s ended with:\n%s", filepath.Base(args[0]), all[max(0, len(all)-2000):])
 		}
 		_ = output.Close()
 	})
