@@ -6,13 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"tenor/services/aggregate/storetest"
 	"tenor/shared/message"
 	"tenor/shared/stage"
 	"tenor/testbed/child"
 	"tenor/testbed/kafkatest"
 	"tenor/testbed/pgtest"
-
-	"tenor/services/aggregate/storetest"
 )
 
 var serviceNames = []string{stage.Ingest, stage.NerScope.Name, stage.Relevance.Name, stage.Aggregate.Name}
@@ -49,8 +48,8 @@ func (d *deployment) startProgram(path string, env ...string) service {
 }
 
 func (d *deployment) startStages() {
-	for _, s := range stage.Stages {
-		d.start(s.Name)
+	for _, s := range []service{d.start(stage.NerScope.Name), d.start(stage.Relevance.Name), d.start(stage.Aggregate.Name)} {
+		s.awaitReady(d.t)
 	}
 }
 
