@@ -14,9 +14,12 @@ import (
 // any file, feed or client. named is false when only its words identify it.
 func (s *Story) key() (key string, named bool) {
 	id, source, url := strings.TrimSpace(s.ID), strings.TrimSpace(s.Source), strings.TrimSpace(s.URL)
+	if whole, ok := strings.CutSuffix(id, ".0"); ok && strings.Trim(whole, "0123456789") == "" {
+		id = whole // pandas writes whole numbers so in a column that has gaps
+	}
 	switch {
 	case id != "" && source != "":
-		return digest("source", source, id), true
+		return digest("source", strings.ToLower(source), id), true
 	case strings.Contains(url, ".") || strings.HasPrefix(url, "/"): // not a filler such as "n/a"
 		return digest("url", url), true
 	case id != "" && !s.TimeMissing:

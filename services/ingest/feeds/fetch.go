@@ -52,6 +52,8 @@ func nameOf(address *url.URL) string {
 	return name
 }
 
+func newClient() *http.Client { return &http.Client{Timeout: fetchTimeout, CheckRedirect: stayOnSite} }
+
 // stayOnSite keeps a feed's server from sending us to an address that nobody gave us.
 func stayOnSite(next *http.Request, via []*http.Request) error {
 	site := func(u *url.URL) string { return strings.TrimPrefix(strings.ToLower(u.Host), "www.") }

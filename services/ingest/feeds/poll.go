@@ -59,7 +59,7 @@ func (p *Poller) Run(ctx context.Context, addresses List) error {
 	}
 	meters := newMeters(p.Pipeline.Metrics)
 	defer meters.unregister(p.Pipeline.Metrics)
-	client := &http.Client{Timeout: fetchTimeout, CheckRedirect: stayOnSite}
+	client := newClient()
 	defer client.CloseIdleConnections()
 
 	pollers, polling := errgroup.WithContext(ctx)

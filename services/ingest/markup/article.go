@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	readability "codeberg.org/readeck/go-readability/v2"
@@ -27,6 +28,7 @@ func ReadArticle(page string) (Article, error) {
 		return Article{}, fmt.Errorf("unreadable HTML: %w", err)
 	}
 	article := describe(document)
+	dropCaptions(document)
 
 	parser := readability.NewParser()
 	parser.MaxElemsToParse = maxElements
@@ -43,6 +45,15 @@ func ReadArticle(page string) (Article, error) {
 		article.Text = strings.TrimPrefix(Text(body.String()), article.Title+"\n\n")
 	}
 	return article, nil
+}
+
+// dropCaptions removes what describes a picture, which is often of another day and company.
+func dropCaptions(document *html.Node) {
+	for _, n := range slices.Collect(document.Descendants()) {
+		if n.DataAtom == atom.Figcaption {
+			n.Parent.RemoveChild(n)
+		}
+	}
 }
 
 var (

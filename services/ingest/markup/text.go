@@ -30,7 +30,7 @@ func HasTags(s string) bool {
 // ampersand starts a character reference, and there is no bare "<".
 func IsEscaped(s string) bool {
 	for rest := range following(s, '&') {
-		if !reference.MatchString(rest) {
+		if leadingReference(rest) == "" {
 			return false
 		}
 	}
@@ -43,7 +43,7 @@ func Unescape(s string) string {
 	var out strings.Builder
 	done := 0
 	for rest := range following(s, '&') {
-		if found := reference.FindString(rest); found != "" {
+		if found := leadingReference(rest); found != "" {
 			at := len(s) - len(rest)
 			out.WriteString(s[done:at])
 			out.WriteString(html.UnescapeString(found))
@@ -55,6 +55,8 @@ func Unescape(s string) string {
 	}
 	return out.String() + s[done:]
 }
+
+func leadingReference(s string) string { return reference.FindString(s[:min(len(s), 40)]) }
 
 // following yields each suffix of s that starts with c.
 func following(s string, c byte) func(func(string) bool) {

@@ -3,11 +3,14 @@ package readers
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -69,7 +72,11 @@ func (in *input) read(stream io.Reader, hint format) error {
 	if err != nil {
 		return err
 	}
-	head, whole := peek(text)
+	head, end := peek(text)
+	lines := text
+	if endsLinesWithCR(head) {
+		lines, head = bufio.NewReaderSize(crToLF{text}, window), bytes.ReplaceAll(head, []byte{'\r'}, []byte{'\n'})
+	}
 	start := bytes.TrimSpace(head)
 	firstLine, _, _ := bytes.Cut(start, []byte{'\n'})
 	oneLine := len(firstLine) == len(start)
@@ -78,26 +85,29 @@ func (in *input) read(stream io.Reader, hint format) error {
 	switch {
 	case hint == onlyFeedFormat && !feedStart.Match(start):
 		return errNotFeed
-	case len(start) == 0 && whole:
-		in.summary.note(in.name, "it is empty")
+	case len(start) == 0 && end == io.EOF:
 		return nil
+	case len(start) == 0:
+		return cmp.Or(end, fmt.Errorf("it starts with %d bytes of blank space", len(head)))
 	case isObject(firstLine):
-		return in.readJSONLines(text, 1)
-	case document && jsonStart.Match(start) && !hasObjectLines(start):
-		return in.readJSON(text, oneLine && start[0] == '{')
+		return in.readJSONLines(lines, 1)
+	case document && (jsonStart.Match(start) || hint == jsonFormat && start[0] != '<') && !hasObjectLines(start):
+		return in.readJSON(lines, oneLine && start[0] == '{')
 	case feedStart.Match(start):
 		return in.readFeed(text, head)
+	case pageStart.Match(start) && slices.Contains([]format{jsonFormat, jsonLinesFormat, tableFormat, feedFormat}, hint):
+		return errors.New("a web page under the name of another format: did a download fail?")
 	case pageStart.Match(start), hint == pageFormat:
 		return in.readPage(text)
 	case hint == jsonFormat, hint == jsonLinesFormat, hint != tableFormat && (hasObjectLines(start) || bytes.HasPrefix(start, []byte("{"))):
-		return in.readJSONLines(text, 1)
+		return in.readJSONLines(lines, 1)
 	case bytes.IndexByte(firstLine, 0) >= 0, bytes.HasPrefix(start, []byte("%PDF-")):
 		return errors.New("not text, or text with NUL bytes: save a spreadsheet as CSV, unpack an archive, or set --encoding for UTF-16 with no byte order mark")
 	case hint == feedFormat, bytes.HasPrefix(start, []byte("<?xml")):
 		return errNotFeed
 	}
 	if layout, ok := in.findLayout(head, hint == tableFormat); ok {
-		return in.readTable(text, layout)
+		return in.readTable(lines, layout)
 	}
 	if hint == structuredFormat {
 		return errors.New("not JSON, a table, a feed or a web page; send plain text as text/plain")
@@ -105,14 +115,14 @@ func (in *input) read(stream io.Reader, hint format) error {
 	return in.readText(text)
 }
 
-// peek returns the input's start, and whether that is all of it. One line of JSON
+// peek returns the input's start, and the error if it ends there. One line of JSON
 // is enough, so that a slow pipe's first story does not wait for more.
-func peek(text *bufio.Reader) (head []byte, whole bool) {
+func peek(text *bufio.Reader) (head []byte, end error) {
 	for lined := false; len(head) < window; {
 		_, err := text.Peek(len(head) + 1)
 		head, _ = text.Peek(text.Buffered())
 		if err != nil {
-			return head, errors.Is(err, io.EOF)
+			return head, err
 		}
 		if !lined {
 			var line []byte
@@ -121,7 +131,25 @@ func peek(text *bufio.Reader) (head []byte, whole bool) {
 			}
 		}
 	}
-	return head, false
+	return head, nil
+}
+
+// endsLinesWithCR recognises what a spreadsheet saves as "Macintosh" text.
+func endsLinesWithCR(head []byte) bool {
+	at := bytes.IndexAny(head, "\r\n")
+	return at >= 0 && at+1 < len(head) && head[at] == '\r' && !bytes.HasPrefix(bytes.TrimLeft(head[at:], "\r"), []byte{'\n'})
+}
+
+type crToLF struct{ stream io.Reader }
+
+func (c crToLF) Read(p []byte) (int, error) {
+	n, err := c.stream.Read(p)
+	for i, b := range p[:n] {
+		if b == '\r' {
+			p[i] = '\n'
+		}
+	}
+	return n, err
 }
 
 func isObject(line []byte) bool {

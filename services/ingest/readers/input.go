@@ -112,6 +112,9 @@ func (in *input) finish(err error) bool {
 			err = errors.Join(err, in.backlog.replay(in.settle))
 		}
 	}
+	if err == nil && in.records == 0 {
+		in.summary.note(in.name, "it holds no stories")
+	}
 	if err != nil && !errors.Is(err, errStopped) {
 		err = in.deliver(record{Final: true}, draft{}, err)
 	}

@@ -109,6 +109,9 @@ func (o *object) collectElements(decoder *jsontext.Decoder, name string) error {
 		switch kind := raw.Kind(); {
 		case isText && kind == '"':
 			paragraphs = append(paragraphs, o.unquote(name, raw))
+			if err := o.grow(len(raw)); err != nil {
+				return err
+			}
 		case l.usual || kind == '{':
 			o.wantString(name)
 			if err := o.hold(l, raw, decoder.InputOffset()); err != nil {
@@ -137,7 +140,11 @@ func (o *object) add(name string, value jsontext.Value) error {
 		f.Value = string(value)
 	}
 	o.Fields = append(o.Fields, f)
-	if o.size += len(f.Value) + elementOverhead; o.size > MaxRecordBytes {
+	return o.grow(len(f.Value))
+}
+
+func (o *object) grow(bytes int) error {
+	if o.size += bytes + elementOverhead; o.size > MaxRecordBytes {
 		return errRecordTooLarge
 	}
 	return nil

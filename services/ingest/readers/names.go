@@ -187,12 +187,13 @@ func (n *names) unmatched() []string {
 }
 
 func usualMeaning(name string) meaning {
-	if m, ok := usualMeanings[fold(name)]; ok {
-		return m
-	}
 	if outer, inner, ok := strings.Cut(name, "."); ok && slices.Contains(wrappers, strings.ToLower(outer)) {
-		m := usualMeaning(inner)
-		m.Rank, m.Strict = m.Rank+wrappedRank, false
+		if m := usualMeaning(inner); m.Role != noRole {
+			m.Rank, m.Strict = m.Rank+wrappedRank, false
+			return m
+		}
+	}
+	if m, ok := usualMeanings[fold(name)]; ok {
 		return m
 	}
 	name = strings.TrimRight(name, ")] ")

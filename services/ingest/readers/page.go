@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -32,14 +33,16 @@ func (in *input) readPage(text io.Reader) error {
 	if err != nil {
 		return in.refuse(1, raw, err)
 	}
-	return in.emit(record{Line: 1, Raw: raw, Fields: []field{
+	fields := []field{
 		{"the page's title", article.Title, verbatim(titleRole)},
 		{"the page's article", article.Text, verbatim(textRole)},
 		{"the page's address", article.URL, verbatim(urlRole)},
 		{"the page's site", siteOf(article.URL), verbatim(sourceRole)},
 		{"the page's time", article.Published, verbatim(publishedRole)},
 		{"the page's time of update", article.Updated, verbatim(updatedRole)},
-	}})
+	}
+	fields = slices.DeleteFunc(fields, func(f field) bool { return in.options.Map.ignored[f.Meaning.Role] })
+	return in.emit(record{Line: 1, Raw: raw, Fields: fields})
 }
 
 // readText reads plain text as one story.

@@ -75,6 +75,8 @@ func findStamp(found fieldSet, r role) (stamp times.Stamp, name string, err erro
 		}
 		s, err := times.Parse(value)
 		switch {
+		case err != nil && dateName != "" && strings.EqualFold(f.Name, "day"): // of the week or month
+			continue
 		case err != nil:
 			return times.Stamp{}, f.Name, err
 		case !s.HasDate() && clockName == "":

@@ -15,6 +15,7 @@ type layout struct {
 	separator  rune
 	header     []string
 	headerLine int
+	padded     bool // a space follows each separator
 }
 
 const (
@@ -49,7 +50,7 @@ func (in *input) findLayout(head []byte, named bool) (layout, bool) {
 				score += 2
 			}
 			if score > bestScore {
-				best, bestScore = layout{separator, row, lines[i]}, score
+				best, bestScore = layout{separator, row, lines[i], separator != '\t' && isPadded(row)}, score
 			}
 		}
 	}
@@ -57,7 +58,7 @@ func (in *input) findLayout(head []byte, named bool) (layout, bool) {
 }
 
 func sampleRows(head []byte, separator rune) (rows [][]string, lines []int) {
-	reader := newCSVReader(bytes.NewReader(head), separator)
+	reader := layout{separator: separator}.newReader(bytes.NewReader(head))
 	for range 10 * maxTitleRows {
 		row, err := reader.Read()
 		if errors.Is(err, io.EOF) || len(rows) == maxTitleRows {
@@ -87,9 +88,13 @@ func isBlank(row []string) bool {
 	return !slices.ContainsFunc(row, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
-func newCSVReader(text io.Reader, separator rune) *csv.Reader {
+func isPadded(header []string) bool {
+	return len(header) > 1 && !slices.ContainsFunc(header[1:], func(name string) bool { return !strings.HasPrefix(name, " ") })
+}
+
+func (l layout) newReader(text io.Reader) *csv.Reader {
 	reader := csv.NewReader(text)
-	reader.Comma, reader.FieldsPerRecord = separator, -1
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = l.separator, -1, l.padded
 	return reader
 }
 
@@ -109,7 +114,7 @@ func (in *input) readTable(text io.Reader, l layout) error {
 	}
 
 	source := &tape{stream: text}
-	reader := newCSVReader(source, l.separator)
+	reader := l.newReader(source)
 	for {
 		row, err := reader.Read()
 		line := source.line()
@@ -125,7 +130,7 @@ func (in *input) readTable(text io.Reader, l layout) error {
 			return in.abandon(line, raw, err)
 		}
 		switch {
-		case line <= l.headerLine, err == nil && (isBlank(row) || slices.Equal(row, l.header)):
+		case line <= l.headerLine, err == nil && (isBlank(row) || slices.EqualFunc(row, columns, isHeading)):
 			continue
 		case err == nil:
 			err = l.checkWidth(row)
@@ -145,6 +150,9 @@ func (in *input) readTable(text io.Reader, l layout) error {
 	}
 }
 
+// isHeading finds the header again where files have been joined.
+func isHeading(cell string, column field) bool { return strings.Trim(cell, " \ufeff") == column.Name }
+
 // checkWidth refuses a row whose cells may have slipped under other columns.
 func (l layout) checkWidth(row []string) error {
 	common := min(len(row), len(l.header))
@@ -160,7 +168,7 @@ func (l layout) checkWidth(row []string) error {
 func (l layout) reread(raw []byte, fault *csv.ParseError) ([]string, error) {
 	switch {
 	case errors.Is(fault, csv.ErrBareQuote):
-		reader := newCSVReader(bytes.NewReader(raw), l.separator)
+		reader := l.newReader(bytes.NewReader(raw))
 		reader.LazyQuotes = true
 		return reader.Read()
 	case countLines(raw) > 0:

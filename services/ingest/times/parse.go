@@ -23,6 +23,8 @@ type Stamp struct {
 	// written, month first, until an Order says otherwise.
 	numeric          bool
 	year, month, day int
+	// short marks a numeric date such as 24-03-01, which may as well start with its year.
+	short bool
 
 	hasClock bool
 	clock    time.Duration
@@ -35,6 +37,7 @@ const maxLength = 100
 
 var (
 	epoch   = regexp.MustCompile(`^(\d{9,10})(?:\.(\d{1,9}))?$|^(\d{9,10})(\d{3}|\d{6}|\d{9})(?:\.0)?$`)
+	serial  = regexp.MustCompile(`^[34]\d{4}([.,]\d+)?$`)
 	compact = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T _]?(\d\d)(\d\d)(\d\d)?(Z|[ +-].*)?| (.*))?$`)
 	clock   = regexp.MustCompile(`(?i)(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?: *([ap])\.?m\b\.?)?| *([ap])\.?m\b\.?)`)
 	offset  = regexp.MustCompile(`^ *(?:GMT|UTC)? *([+-])(\d\d?):?(\d\d)?\b(?: *\(.*\)| *\[.*\]| +[A-Z]{3,5}$)?`)
@@ -48,6 +51,9 @@ func Parse(text string) (Stamp, error) {
 		return exact(text, t), nil
 	}
 	s := Stamp{text: text}
+	if serial.MatchString(text) {
+		return Stamp{}, fmt.Errorf("%.60q may be a spreadsheet's count of days: format the column as a date, and save it again", text)
+	}
 	if len(text) > maxLength || !s.parse(strings.Join(strings.Fields(text), " ")) {
 		return Stamp{}, fmt.Errorf("%.60q is not a time in any spelling that Tenor reads", text)
 	}
@@ -141,6 +147,7 @@ func (s *Stamp) parseWords(text string) bool {
 	case s.month == 0 && len(numbers) == 3:
 		s.numeric, s.month, day, year = true, number(numbers[0]), numbers[1], numbers[2]
 	}
+	s.short = s.numeric && len(year) == 2 && len(numbers[0]) == 2 && strings.Contains(text, numbers[0]+"-")
 	s.year, s.day = number(year), number(day)
 	if len(year) == 2 {
 		s.year = 1969 + (s.year+31)%100 // POSIX's window, 1969 to 2068

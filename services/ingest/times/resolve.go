@@ -26,7 +26,7 @@ func (s Stamp) HasDate() bool { return s.hasDate }
 // Shows returns the order that the stamp's date proves, if any.
 func (s Stamp) Shows() Order {
 	switch {
-	case !s.numeric || max(s.month, s.day) > 31 || (s.month > 12) == (s.day > 12):
+	case !s.numeric || s.short || max(s.month, s.day) > 31 || (s.month > 12) == (s.day > 12):
 		return 0
 	case s.month > 12:
 		return DayFirst
@@ -77,11 +77,11 @@ func (s Stamp) date(order Order) (time.Time, error) {
 		return time.Time{}, errors.New("a clock time with no date")
 	}
 	month, day := s.month, s.day
-	if s.numeric && month != day {
+	if s.numeric && (month != day || s.short) {
 		if order != DayFirst && order != MonthFirst {
 			order = s.Shows()
 		}
-		if order == 0 && max(month, day) <= 12 {
+		if order == 0 && (max(month, day) <= 12 || s.short) {
 			return time.Time{}, ErrOrder
 		}
 		if order == DayFirst {
