@@ -122,7 +122,7 @@ func BenchmarkSend(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	defer func() { _ = kafka.Stop() }()
+	defer kafka.Stop()
 	p := kafkatest.Connect(b, "KAFKA_BROKERS="+kafka.Addr())
 
 	sent, before := 0, cpuTime()
