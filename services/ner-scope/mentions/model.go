@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"tenor/services/ner-scope/companies"
+	"tenor/services/ner-scope/encoder"
 	"tenor/services/ner-scope/expression"
 	"tenor/services/ner-scope/lexicon"
 	"tenor/services/ner-scope/linear"
@@ -54,15 +55,29 @@ func (f *Finder) load(m *model.File) (err error) {
 		return fmt.Errorf("it has %d entity types", types)
 	}
 	graph := scope.NewGraph(types)
-	weights, err := m.Weights(linear.Part, graph.Width)
-	if err != nil {
+	if f.scorer, err = f.readScorer(m, graph.Width); err != nil {
 		return err
 	}
-	f.scorer = linear.NewScorer(linear.NewFeatures(f.lexicon, types), weights)
 	jumps := f.scorer.Jumps()
 	if len(jumps) != len(graph.Jumps)+len(expression.Lattice.Jumps) {
 		return errors.New("its tagger was made for another lattice")
 	}
 	f.scopes, f.expressionJumps = scope.Decoder{Graph: graph, JumpWeights: jumps[:len(graph.Jumps)]}, jumps[len(graph.Jumps):]
 	return nil
+}
+
+// readScorer returns a model's encoder, or its linear tagger if it has none.
+func (f *Finder) readScorer(m *model.File, width int) (Scorer, error) {
+	if part, ok := m.Parts[encoder.Part]; ok {
+		network, err := encoder.New(part)
+		if err == nil && network.Width() != width {
+			err = errors.New("its encoder was made for another number of entity types")
+		}
+		return network, err
+	}
+	weights, err := m.Weights(linear.Part, width)
+	if err != nil {
+		return nil, err
+	}
+	return linear.NewScorer(linear.NewFeatures(f.lexicon, len(f.settings.Types)), weights), nil
 }
