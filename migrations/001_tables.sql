@@ -117,31 +117,31 @@ CREATE TABLE tenor.entity_names (
 ) WITH (fillfactor = 70);
 CREATE INDEX ON tenor.entity_names (ticker);
 
--- The sums are numeric, so that taking a story out leaves exactly what was there before it.
+-- Weights are whole numbers of 1e-11, so that taking a story out leaves exactly what was there before it.
 CREATE TABLE tenor.hourly_sums (
+    weight          bigint NOT NULL,
+    weighted_score  bigint NOT NULL,
+    positive_weight bigint NOT NULL,
+    negative_weight bigint NOT NULL,
     hour            timestamptz NOT NULL,
     positive        int NOT NULL,
     neutral         int NOT NULL,
     negative        int NOT NULL,
     entity_id       text COLLATE "C" NOT NULL,
-    weight          numeric NOT NULL,
-    weighted_score  numeric NOT NULL,
-    positive_weight numeric NOT NULL,
-    negative_weight numeric NOT NULL,
     PRIMARY KEY (entity_id, hour)
 ) WITH (fillfactor = 90);
 CREATE INDEX ON tenor.hourly_sums (hour);
 
 CREATE TABLE tenor.daily_sums (
+    weight          bigint NOT NULL,
+    weighted_score  bigint NOT NULL,
+    positive_weight bigint NOT NULL,
+    negative_weight bigint NOT NULL,
     day             date NOT NULL,
     positive        int NOT NULL,
     neutral         int NOT NULL,
     negative        int NOT NULL,
     entity_id       text COLLATE "C" NOT NULL,
-    weight          numeric NOT NULL,
-    weighted_score  numeric NOT NULL,
-    positive_weight numeric NOT NULL,
-    negative_weight numeric NOT NULL,
     PRIMARY KEY (entity_id, day)
 ) WITH (fillfactor = 90);
 CREATE INDEX ON tenor.daily_sums (day);

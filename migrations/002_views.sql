@@ -98,7 +98,8 @@ CREATE VIEW tenor.sentiment_hourly AS
 SELECT s.entity_id, e.type, e.name, e.ticker, e.sector, s.hour,
        s.positive + s.neutral + s.negative AS stories, s.positive, s.neutral, s.negative,
        s.weighted_score::float8 / nullif(s.weight, 0)::float8 AS score,
-       s.weight::float8, s.weighted_score::float8, s.positive_weight::float8, s.negative_weight::float8
+       s.weight::float8 / 1e11 AS weight, s.weighted_score::float8 / 1e11 AS weighted_score,
+       s.positive_weight::float8 / 1e11 AS positive_weight, s.negative_weight::float8 / 1e11 AS negative_weight
 FROM tenor.hourly_sums s
 LEFT JOIN tenor.entity_names e USING (entity_id)
 WHERE s.positive + s.neutral + s.negative <> 0;
@@ -107,7 +108,8 @@ CREATE VIEW tenor.sentiment_daily AS
 SELECT s.entity_id, e.type, e.name, e.ticker, e.sector, s.day,
        s.positive + s.neutral + s.negative AS stories, s.positive, s.neutral, s.negative,
        s.weighted_score::float8 / nullif(s.weight, 0)::float8 AS score,
-       s.weight::float8, s.weighted_score::float8, s.positive_weight::float8, s.negative_weight::float8
+       s.weight::float8 / 1e11 AS weight, s.weighted_score::float8 / 1e11 AS weighted_score,
+       s.positive_weight::float8 / 1e11 AS positive_weight, s.negative_weight::float8 / 1e11 AS negative_weight
 FROM tenor.daily_sums s
 LEFT JOIN tenor.entity_names e USING (entity_id)
 WHERE s.positive + s.neutral + s.negative <> 0;

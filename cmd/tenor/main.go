@@ -16,6 +16,8 @@ type commands struct {
 	Send      sendCommand      `cmd:"" help:"Give files to a running pipeline."`
 	Status    statusCommand    `cmd:"" help:"Show which stage is behind and what was dead-lettered, or where one story is."`
 	Redrive   redriveCommand   `cmd:"" help:"List the dead letters, or retry them."`
+	Rescore   rescoreCommand   `cmd:"" help:"Score stored stories with another model, compare, and switch over or back."`
+	Purge     purgeCommand     `cmd:"" help:"Delete the title and text of stored stories. Their numbers stay."`
 	Companies companiesCommand `cmd:"" help:"Search the company directory, or add your own companies to it."`
 	Train     trainCommand     `cmd:"" help:"Fit a model to labelled files."`
 	Eval      evalCommand      `cmd:"" help:"Score a model on labelled files."`

@@ -20,7 +20,7 @@ const rescoreBatch = 100
 type Pass struct {
 	Model string
 	// Analyse, if set, scores the stories that have no analysis by Model. It runs on all cores at once.
-	Analyse func(message.Story) (message.StorySentiment, error)
+	Analyse func(message.Story) message.StorySentiment
 	// Switch shows Model's analysis wherever there is one.
 	Switch bool
 	// Progress, if set, gets the tally after each batch.
@@ -98,23 +98,18 @@ func (s *Store) unshown(ctx context.Context, model string, after int64) (batch [
 	return batch, err
 }
 
-func (s *Store) score(ctx context.Context, stories []message.Story, analyse func(message.Story) (message.StorySentiment, error)) error {
+func (s *Store) score(ctx context.Context, stories []message.Story, analyse func(message.Story) message.StorySentiment) error {
 	analysed := make([]*message.StorySentiment, len(stories))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, story := range stories {
 		group.Go(func() error {
-			result, err := analyse(story)
-			if err != nil {
-				return fmt.Errorf("story %s: %w", story.Key, err)
-			}
+			result := analyse(story)
 			analysed[i] = &result
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
+	_ = group.Wait() // none fails
 	refusals, err := s.Write(ctx, analysed)
 	if i := slices.IndexFunc(refusals, func(e error) bool { return e != nil }); err == nil && i >= 0 {
 		return fmt.Errorf("story %s: %w", stories[i].Key, refusals[i])

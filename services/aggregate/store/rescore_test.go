@@ -12,10 +12,10 @@ import (
 )
 
 // gloomy is a second model, for which a story is bad news for its first word.
-func gloomy(s story) (message.StorySentiment, error) {
+func gloomy(s story) message.StorySentiment {
 	result := tell(s, company(strings.Fields(s.Title + " " + s.Text)[0], -0.25))
 	result.Model = "second"
-	return *result, nil
+	return *result
 }
 
 func (f *fixture) rescore(pass store.Pass) store.Tally {
@@ -77,7 +77,7 @@ func TestASwitchCatchesUpWithLiveTraffic(t *testing.T) {
 	}
 	f.write(stored...)
 	var live sync.Once
-	f.rescore(store.Pass{Model: "second", Switch: true, Analyse: func(s story) (message.StorySentiment, error) {
+	f.rescore(store.Pass{Model: "second", Switch: true, Analyse: func(s story) message.StorySentiment {
 		live.Do(func() { // while its batch is being scored
 			f.write(item(250, 1, "wins"), item(0, 1, "loses"), tell(story{ID: "1", Retracted: true, ReceivedAt: at(1)}))
 		})

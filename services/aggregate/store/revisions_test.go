@@ -85,7 +85,14 @@ func TestPurgedTextStaysGoneAndTheNumbersStay(t *testing.T) {
 	f.write(tell(story{ID: "1", Title: "Bolt hires a treasurer", ReceivedAt: at(2)}, company("Bolt", 0.5, "hires")))
 	numbers := f.Rows("SELECT * FROM tenor.story_sentiment ORDER BY name")
 
-	f.Expect("SELECT tenor.purge_text('"+first.Key+"')", "2")
+	for name, want := range map[string]string{"1": "2 stories have the id", "9": "no stored story"} {
+		if _, err := f.store.Purge(t.Context(), name); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("purging %s: %v", name, err)
+		}
+	}
+	purged, err := f.store.Purge(t.Context(), first.Key)
+	equal(t, err, nil)
+	equal(t, purged, 2)
 	f.write(first)
 	f.Expect("SELECT title, text FROM tenor.story_revisions ORDER BY received_at", "|", "|", "Bolt hires a treasurer|")
 	f.Expect("SELECT name, text FROM tenor.evidence ORDER BY 1", "Acme|", "Bolt|hires")

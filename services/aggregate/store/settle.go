@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -87,6 +88,16 @@ func (e *entry) analysisToShow(r *revision, model string) *analysis {
 	return choice
 }
 
+// An interval of zero is UTC, without the cost of looking up a zone for each row.
+var (
+	addHourly = addSums("hourly_sums", "hour", "date_trunc('hour', published_at AT TIME ZONE interval '0') AT TIME ZONE interval '0'")
+	addDaily  = addSums("daily_sums", "day", "(published_at AT TIME ZONE interval '0')::date")
+)
+
+func addSums(table, period, ofPublication string) string {
+	return strings.NewReplacer("{sums}", table, "{period}", period, "{of_publication}", ofPublication).Replace(statement("add_sums"))
+}
+
 // queueChanges records the changes, and keeps every derived table in step with them.
 func queueChanges(batch *pgx.Batch, changes []change) {
 	if len(changes) == 0 {
@@ -115,13 +126,14 @@ func queueChanges(batch *pgx.Batch, changes []change) {
 			opened.add(v.id, v.revisionID, v.analysisID, v.Key, v.Corrected, orNull(v.CopyOf))
 		}
 	}
-	counted.queue(batch, "add_sums")
-	unfiled.queue(batch, "delete_buckets")
-	filed.queue(batch, "insert_buckets")
-	outbox.queue(batch, "insert_outbox")
-	named.queue(batch, "add_names")
+	counted.queue(batch, addHourly)
+	counted.queue(batch, addDaily)
+	unfiled.queue(batch, statement("delete_buckets"))
+	filed.queue(batch, statement("insert_buckets"))
+	outbox.queue(batch, statement("insert_outbox"))
+	named.queue(batch, statement("add_names"))
 	batch.Queue(statement("stamp")) // as near to the commit as it can be
-	closed.queue(batch, "close_versions")
-	opened.queue(batch, "open_versions")
-	unnamed.queue(batch, "replace_names")
+	closed.queue(batch, statement("close_versions"))
+	opened.queue(batch, statement("open_versions"))
+	unnamed.queue(batch, statement("replace_names"))
 }

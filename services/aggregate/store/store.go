@@ -60,16 +60,6 @@ func (s *Store) transact(ctx context.Context, setup string, work func(pgx.Tx) er
 	return pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{BeginQuery: statement("begin") + setup}, work)
 }
 
-// ExpireTexts deletes the titles and texts that were stored more than age ago.
-func (s *Store) ExpireTexts(ctx context.Context, age time.Duration) error {
-	for {
-		deleted, err := s.pool.Exec(ctx, statement("expire_texts"), age)
-		if err != nil || deleted.RowsAffected() == 0 {
-			return err
-		}
-	}
-}
-
 // columns gathers rows for a statement that takes an array for each column.
 type columns [][]any
 
@@ -82,8 +72,8 @@ func (c *columns) add(row ...any) {
 	}
 }
 
-// queue adds the named statement to a batch, if there are any rows for it.
-func (c columns) queue(batch *pgx.Batch, name string) {
+// queue adds the statement to a batch, if there are any rows for it.
+func (c columns) queue(batch *pgx.Batch, sql string) {
 	if len(c) == 0 {
 		return
 	}
@@ -91,7 +81,7 @@ func (c columns) queue(batch *pgx.Batch, name string) {
 	for i, column := range c {
 		args[i] = column
 	}
-	batch.Queue(statement(name), args...)
+	batch.Queue(sql, args...)
 }
 
 // orNull stores an absent value as NULL.

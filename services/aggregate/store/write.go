@@ -96,10 +96,10 @@ func (s *Store) change(ctx context.Context, keys []string, model string, arrival
 			return err
 		}
 		batch := &pgx.Batch{}
-		added.revisions.queue(batch, "insert_revisions")
-		added.texts.queue(batch, "insert_texts")
-		added.analyses.queue(batch, "insert_analyses")
-		added.facts.queue(batch, "insert_facts")
+		added.revisions.queue(batch, statement("insert_revisions"))
+		added.texts.queue(batch, statement("insert_texts"))
+		added.analyses.queue(batch, statement("insert_analyses"))
+		added.facts.queue(batch, statement("insert_facts"))
 		queueChanges(batch, changes)
 		return tx.SendBatch(ctx, batch).Close()
 	})
