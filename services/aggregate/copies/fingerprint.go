@@ -22,6 +22,8 @@ const (
 type Fingerprint struct {
 	shingles words.Set // the smallest hashes of the opening's runs of three words (Broder's sketch)
 	figures  words.Set // the numbers in the opening
+	capitals words.Set // its words with a capital letter
+	headed   words.Set // those that the title has too: names, even of entities not recognised
 	leads    words.Set // the first two subjects
 	named    words.Set // all entities
 	topics   words.Set // the first subject, and any that the story is mainly about
@@ -61,26 +63,47 @@ func NewFingerprint(s *message.StorySentiment) Fingerprint {
 		f.leads = words.Set{words.Hash(s.Title)}
 	}
 
-	// Outlets write their own titles, so the text decides, unless it is a stub or a paywall's notice.
-	title := s.Title
-	if len(s.Text) >= shortText && len(subjects) > 0 && firstInText(subjects[0]) != math.MaxInt {
-		title = ""
+	// Outlets write their own titles, so the text decides, unless it is a stub, a
+	// paywall's notice, or the other articles that a scraper found on the page.
+	title, text := "", s.Text
+	if len(text) < shortText || len(subjects) == 0 || firstInText(subjects[0]) == math.MaxInt {
+		title = s.Title
+	} else if isOtherNews(s, subjects[0]) {
+		title, text = s.Title, ""
 	}
 	var before [2]uint32
-	for word := range words.In(title, s.Text) {
+	for word := range words.In(title, text) {
 		if word.Figure {
 			f.figures = append(f.figures, word.Hash)
+		}
+		if word.Capital {
+			f.capitals = append(f.capitals, word.Hash)
 		}
 		if f.shingles = append(f.shingles, mix(mix(before[0], before[1]), word.Hash)); len(f.shingles) == openingWords {
 			break
 		}
 		before = [2]uint32{before[1], word.Hash}
 	}
+	for word := range words.In(s.Title) {
+		if slices.Contains(f.capitals, word.Hash) {
+			f.headed = append(f.headed, word.Hash)
+		}
+	}
 	for _, set := range f.sets() {
 		*set = words.NewSet(*set)
 	}
 	f.shingles = f.shingles[:min(sketchSize, len(f.shingles))]
 	return f
+}
+
+// isOtherNews says whether a long text opens on something that the title is not about.
+func isOtherNews(s *message.StorySentiment, lead *message.Entity) bool {
+	const longText, fullTitle, openingTelling = 1000, 4, 120
+	if len(s.Text) < longText || slices.ContainsFunc(lead.Mentions, func(m message.Mention) bool { return m.Field == message.Title }) {
+		return false
+	}
+	title := words.Telling(openingTelling, s.Title)
+	return len(title) >= fullTitle && 4*title.Shared(words.Telling(openingTelling, s.Text)) <= len(title)
 }
 
 func firstInText(e *message.Entity) int {
@@ -109,7 +132,7 @@ func ReadFingerprint(data []byte) (f Fingerprint) {
 }
 
 func (f *Fingerprint) sets() []*words.Set {
-	return []*words.Set{&f.shingles, &f.figures, &f.leads, &f.named, &f.topics, &f.positive, &f.negative}
+	return []*words.Set{&f.shingles, &f.figures, &f.capitals, &f.headed, &f.leads, &f.named, &f.topics, &f.positive, &f.negative}
 }
 
 // places returns hashes of which two stories that are alike very probably share one.
@@ -132,6 +155,7 @@ func (f *Fingerprint) places() []uint64 {
 // Templates make unlike news look alike, so companies, signs and figures must agree too.
 func (f *Fingerprint) resembles(g *Fingerprint) bool {
 	return f.topics.Shared(g.named) == len(f.topics) && g.topics.Shared(f.named) == len(g.topics) &&
+		(f.headed.Shared(g.capitals) == len(f.headed) || g.headed.Shared(f.capitals) == len(g.headed)) &&
 		f.positive.Shared(g.negative) == 0 && g.positive.Shared(f.negative) == 0 &&
 		4*f.figures.Shared(g.figures) >= 3*min(len(f.figures), len(g.figures)) &&
 		overlap(f.shingles, g.shingles)

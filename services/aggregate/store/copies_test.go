@@ -37,6 +37,8 @@ func TestLookalikesAreNotCopies(t *testing.T) {
 	f.Expect(links, "first|", "revised|first")
 	f.write(
 		tell(story{ID: "another company", Text: report("Bolt", "412"), PublishedAt: at(1)}, company("Bolt", 0.5)),
+		tell(story{ID: "unrecognised", Title: "Trading halt - QXA", Text: "Symbol: QXA. " + report("Exchange", "7")}, company("Exchange", 0)),
+		tell(story{ID: "unrecognised too", Title: "Trading halt - ZMB", Text: "Symbol: ZMB. " + report("Exchange", "7")}, company("Exchange", 0)),
 		tell(story{ID: "other figures", Text: report("Acme", "97"), PublishedAt: at(1)}, company("Acme", 0.5)),
 		tell(story{ID: "the other sign", Text: strings.Replace(text, "held up", "collapsed", 1), PublishedAt: at(1)}, company("Acme", -0.5)),
 		tell(story{ID: "next week", Text: text, PublishedAt: at(7 * 24)}, company("Acme", 0.5)),
@@ -45,6 +47,16 @@ func TestLookalikesAreNotCopies(t *testing.T) {
 	f.Expect("SELECT story_id FROM tenor.stories WHERE is_copy", "revised")
 	f.write(tell(story{ID: "revised", Text: strings.Replace(text, "May", "June", 1), PublishedAt: at(1), ReceivedAt: at(2)}, company("Acme", 0.5)))
 	f.Expect("SELECT story_id FROM tenor.stories WHERE is_copy")
+}
+
+func TestStoriesScrapedWithTheSameOtherArticleAreNotCopies(t *testing.T) {
+	f := newFixture(t)
+	page := strings.Repeat(report("Acme", "412"), 5)
+	for i, title := range []string{"Acme holds its outlook", "Fastener demand in Asia lifts revenue",
+		"Ferry pulled off Baltic seabed", "Regulator opens probe into outage", "Ferry pulled off Baltic seabed"} {
+		f.write(tell(story{ID: fmt.Sprint(i), Title: title, Text: page, PublishedAt: at(float64(i))}, company("Acme", 0.5)))
+	}
+	f.Expect(links, "0|", "1|0", "2|", "3|", "4|2")
 }
 
 func TestACrowdHidesNoExactCopyAndLeavesNoLinkDangling(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 // Word is the hash of a run of letters and digits, in lower case.
 type Word struct {
 	Hash uint32
-	// Figure says that it starts with a digit.
-	Figure bool
+	// Figure says that it starts with a digit, and Capital that it has a capital letter.
+	Figure, Capital bool
 }
 
 // Hash hashes a string as In hashes a word.
@@ -25,17 +25,18 @@ func Hash(s string) uint32 { return uint32(xxhash.Sum64String(s)) }
 // In yields the words of the texts, in order. "4.7bn" is one word, and "1,200" is "1200".
 func In(texts ...string) iter.Seq[Word] {
 	return func(yield func(Word) bool) {
-		word := make([]byte, 0, 64)
+		word, capital := make([]byte, 0, 64), false
 		flush := func() bool {
-			w := word
-			word = word[:0]
-			return len(w) == 0 || yield(Word{uint32(xxhash.Sum64(w)), isDigit(w[0])})
+			w, c := word, capital
+			word, capital = word[:0], false
+			return len(w) == 0 || yield(Word{uint32(xxhash.Sum64(w)), isDigit(w[0]), c})
 		}
 		for _, text := range texts {
 			for i, r := range text {
 				switch {
 				case unicode.IsLetter(r) || unicode.IsDigit(r):
-					word = utf8.AppendRune(word, unicode.ToLower(r))
+					lower := unicode.ToLower(r)
+					word, capital = utf8.AppendRune(word, lower), capital || lower != r
 				case (r == '.' || r == ',') && 0 < i && i+1 < len(text) && isDigit(text[i-1]) && isDigit(text[i+1]):
 					if r == '.' {
 						word = append(word, '.')
