@@ -127,7 +127,7 @@ func (f *filer) company(proper map[companies.Key]string) *company {
 		if i == 0 {
 			legal.Until = 0 // the last name outlives the listing
 		}
-		name := cmp.Or(proper[bareKey(legal.Text)], properCase(usual(legal.Text), f.sightings[0].ticker))
+		name := withAcronyms(cmp.Or(proper[bareKey(legal.Text)], properCase(usual(legal.Text), f.sightings[0].ticker)))
 		c.Names = append(c.Names, companies.Dated{Text: name, Period: legal.Period})
 		c.add(companies.Name, companies.Dated{Text: name, Period: companies.Period{Until: legal.Until}})
 		c.add(companies.Name, companies.Dated{Text: legal.Text, Period: companies.Period{Until: legal.Until}})
@@ -223,6 +223,11 @@ func properCase(name, ticker string) string {
 	}
 	return strings.Join(words, " ")
 }
+
+var lostAcronym = regexp.MustCompile(`\b([B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2,3}|Ii|Iii|Iv|Vi|Vii|Us|Usa|Reit|Etf)( |$)`)
+
+// withAcronyms mends the "Pdc Energy" and "Acquisition Ii" of a list that was put in title case blindly.
+func withAcronyms(name string) string { return lostAcronym.ReplaceAllStringFunc(name, strings.ToUpper) }
 
 func cikID(cik int) string { return "cik:" + strconv.Itoa(cik) }
 

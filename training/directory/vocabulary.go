@@ -67,7 +67,7 @@ func readVocabulary(open string, names map[companies.Key]bool) (*vocabulary, err
 			}
 		}
 	}
-	v.addList(places, companies.Place)
+	v.addList(places, companies.Place|companies.Term)
 	v.addList(terms, companies.Term)
 	counts := usages{}
 	for _, file := range proseFiles {

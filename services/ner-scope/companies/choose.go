@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"tenor/shared/text"
 )
@@ -53,6 +54,14 @@ func (c Candidate) Rank(day Day) int {
 		rank += 16
 	}
 	return rank
+}
+
+// attestedFrom is two years before the SEC's lists begin. An undated ticker may have been another company's before then.
+var attestedFrom = DayOf(time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC))
+
+// SurelyHolds reports whether a ticker was the candidate's on a day, with no need of a name to bear that out.
+func (c Candidate) SurelyHolds(day Day) bool {
+	return c.Holds(day) && (c.Prominence == Major || c.Own || c.From != 0 || day >= attestedFrom)
 }
 
 // Likeliest returns the candidate of the highest rank, if any has one.

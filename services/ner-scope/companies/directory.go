@@ -53,7 +53,7 @@ const (
 	FemaleName
 	Surname
 	Place
-	Term // a product, an event or jargon
+	Term // a listed product, event, place or piece of jargon
 
 	FirstName = MaleName | FemaleName
 )

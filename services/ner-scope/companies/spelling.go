@@ -71,7 +71,7 @@ func Tokens(name string) []text.Token { return text.Split(name, "").Tokens }
 
 // WithoutArticle drops the "The" that a name opens with.
 func WithoutArticle(name []text.Token) []text.Token {
-	if len(name) > 1 && strings.EqualFold(name[0].Text, "the") {
+	if len(name) > 1 && strings.EqualFold(name[0].Text, "the") && WordKey(name[1].Text) != emptyKey {
 		return name[1:]
 	}
 	return name

@@ -76,6 +76,10 @@ func (r *reader) open(sentence text.Sentence) {
 
 // read takes in what starts at a token, and returns the token after it.
 func (r *reader) read(i int) int {
+	switch r.Tokens[i].Text {
+	case "PRNewswire", "GLOBE", "BUSINESS", "ACCESSWIRE", "Marketwired", "CNW":
+		r.isRelease = r.isRelease || r.beside(i, -1) == "/" || r.beside(i, -1) == "("
+	}
 	if r.owners[i] != nil {
 		return r.readName(i)
 	}
@@ -102,8 +106,6 @@ func (r *reader) read(i int) int {
 		}
 	case "CEO", "CFO", "COO", "Chief", "chief", "Chairman", "chairman", "founder", "Founder", "President", "president":
 		return r.readExecutive(i)
-	case "PRNewswire", "GLOBE", "BUSINESS", "ACCESSWIRE", "Marketwired", "CNW":
-		r.isRelease = true
 	default:
 		r.readSurname(i)
 	}

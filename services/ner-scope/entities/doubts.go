@@ -14,18 +14,22 @@ import (
 func (s *story) vet() {
 	for _, n := range s.names {
 		who := n.spelling.meaning()
-		if who.trust == unknown && who.Type == message.Company {
+		if who.trust < firm && who.Type == message.Company {
 			who.inProse = who.inProse || !s.headline[s.Tokens[n.From].Sentence]
 			who.actsAsCompany = who.actsAsCompany || s.actsAsCompany(n.Range)
 		}
 	}
 	for _, sp := range s.spellings {
+		if sp.full == nil && sp.trust == likely && sp.needsCue && !sp.actsAsCompany && (s.hasProse() || s.dir.Senses(sp.key) != 0) {
+			sp.Identity, sp.trust = s.unlisted(sp, message.Company), unknown
+		}
 		if sp.full != nil || sp.trust != unknown || sp.Type != message.Company || isFormal(sp.words) {
 			continue
 		}
 		switch {
 		case s.isOtherThing(sp):
-			sp.dropped = true
+			// In a headline, such as "China falls", a place or a term is most often a market.
+			sp.Identity, sp.dropped = s.unlisted(sp, message.Asset), s.hasProse()
 		case !s.hasProse():
 			// A headline alone gives no evidence to weigh against the tagger.
 		case !sp.inProse && !saysItsBusiness(sp.words):
@@ -48,14 +52,14 @@ func (s *story) hasProse() bool {
 // isOtherThing reports whether a name is a place, a figure, or a known product or term, as "MacBook Air" is.
 func (s *story) isOtherThing(sp *spelling) bool {
 	first := sp.words[0].Text
-	if s.dir.Senses(sp.key)&(companies.Place|companies.Term) != 0 {
+	if s.dir.Senses(sp.key)&companies.Term != 0 {
 		return true
 	}
-	if saysItsBusiness(sp.words) {
+	if companies.IsDescriptor(sp.words[len(sp.words)-1].Text) {
 		return false
 	}
 	senses := s.dir.Senses(companies.WordKey(first)) | s.dir.Senses(companies.WordKey(strings.TrimSuffix(first, "s")))&companies.Term
-	return senses&(companies.Term|companies.PlainWord) == companies.Term ||
+	return senses&(companies.Term|companies.Place|companies.PlainWord) == companies.Term ||
 		!slices.ContainsFunc(sp.words, func(t text.Token) bool { return strings.ContainsFunc(t.Text, unicode.IsLetter) })
 }
 

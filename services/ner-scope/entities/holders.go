@@ -35,7 +35,7 @@ func (s *story) nameHolders(tagged []Name) {
 			continue
 		}
 		if r := s.holderIn(run, sym); r.Len() > 0 {
-			if end := sym.opens; end > r.To && s.isSpelt(text.Range{From: r.From, To: end}) { // "Macy's (M)"
+			if end := sym.opens; companies.IsPossessive(s.word(r.To)) && s.isSpelt(text.Range{From: r.From, To: end}) { // "Macy's (M)"
 				r.To = end
 			}
 			s.addName(r, message.Company)

@@ -17,6 +17,8 @@ func (s *story) link(sp *spelling) {
 		sp.become(named, s.day, likely)
 		if named.Own || isFormal(sp.words) || named.Prominence == companies.Major && (!named.Ambiguous || companies.WordKey(sp.Name) == companies.KeyOf(sp.words)) {
 			sp.trust = firm
+		} else if len(sp.words) == 1 || named.Ambiguous {
+			sp.needsCue = named.Ambiguous && (named.Kind == companies.Short || !sp.major) || !sp.major && s.looksPlain(sp.words)
 		}
 	} else {
 		sp.Identity = s.unlisted(sp, kind)
@@ -41,6 +43,9 @@ func (s *story) believes(sp *spelling, kind message.Type, c companies.Candidate)
 		return true
 	case !major && !c.Own && c.TakenLater(sp.words, s.day):
 		return false
+	case !major && c.Kind == companies.Short && len(companies.Core(sp.words)) < len(sp.words):
+		// "Arcadia Group" is not short for "Arcadia Biosciences".
+		return companies.NameID(companies.Tokens(c.Identity(s.day).Name)) == companies.NameID(sp.words)
 	case formal:
 		return true
 	case c.Ambiguous:
@@ -78,7 +83,7 @@ func (s *story) settle(sp *spelling, sym *symbol) {
 		}
 	case !sym.marked || s.word(sym.opens)[0] == '$' || sp.Type == message.Asset && !isFormal(sp.words) && !held || !sym.isShare():
 		return
-	case current && holder.Prominence == companies.Major && !isFormal(sp.words) && sp.trust < firm:
+	case held && holder.SurelyHolds(s.day) && !isFormal(sp.words) && sp.trust < firm:
 		sp.become(holder, s.day, settled) // a brand, followed by its owner's ticker
 	case sp.trust == firm || sp.trust == likely && (sym.abroad || len(sp.words) > 1):
 		if current && holder.Prominence == companies.Major {

@@ -25,7 +25,8 @@ func (s *story) addTagged(n Name, matches []companies.Match) {
 		}
 		return
 	}
-	if n.Range = s.trim(n.Range); n.Len() == 0 || isProperType(n.Type) && s.lacksCapital(n.Range) {
+	overtaken := s.taken[n.To-1] && s.beside(n.To-1, 1) != ")" && s.word(n.To-1) != ")" && s.word(n.To - 1)[0] != '<'
+	if n.Range = s.trim(n.Range); n.Len() == 0 || overtaken && !s.isSpelt(n.Range) || isProperType(n.Type) && s.lacksCapital(n.Range) {
 		return
 	}
 	if n.Type == message.Company || n.Type == message.Organization {
@@ -51,7 +52,9 @@ func isProperType(t message.Type) bool {
 // lacksCapital reports whether a name is in lower case, or a figure, in a sentence whose writer uses capitals.
 func (s *story) lacksCapital(r text.Range) bool {
 	for _, token := range s.In(r) {
-		if strings.ContainsFunc(token.Text, func(r rune) bool { return r == '@' || unicode.IsLetter(r) && !unicode.IsLower(r) }) {
+		if strings.ContainsFunc(token.Text, func(r rune) bool {
+			return r == '@' || r == '.' && len(token.Text) > 7 || unicode.IsLetter(r) && !unicode.IsLower(r)
+		}) {
 			return false
 		}
 	}
@@ -64,6 +67,7 @@ func (s *story) lacksCapital(r text.Range) bool {
 // completes reports whether a match is the whole of a name of which the tagger found a part.
 func (s *story) completes(m companies.Match, n Name) bool {
 	return m.From <= n.From && n.To <= m.To && m.Len() > n.Len() && !companies.IsPossessive(s.word(n.To)) &&
+		(n.To == m.To || s.word(n.To) != "," || companies.IsLegalForm(s.word(n.To+1))) && (n.From == m.From || s.word(n.From-1) != ",") &&
 		(!m.Ambiguous || n.Type == message.Company && m.Prominence == companies.Major)
 }
 
@@ -118,17 +122,14 @@ func (s *story) withoutLead(r text.Range) text.Range {
 
 // trim cuts a name short of a ticker's notation or an earlier name, and of marks that cannot open or end it.
 func (s *story) trim(r text.Range) text.Range {
-	for r.Len() > 0 && (s.taken[r.From] || !isWord(s.word(r.From)) && len(s.word(r.From)) == 1 || isApostrophe(s.word(r.From))) {
+	for r.Len() > 0 && (s.taken[r.From] || companies.WordKey(s.word(r.From)) == companies.KeyOf(nil) || isApostrophe(s.word(r.From))) {
 		r.From++
 	}
 	if cut := slices.Index(s.taken[r.From:r.To], true); cut >= 0 {
 		r.To = r.From + cut
 	}
-	for r.Len() > 0 && (s.word(r.To-1) == "(" || listMarks[s.word(r.To-1)]) {
+	for r.Len() > 0 && (s.word(r.To-1) == "(" || s.word(r.To-1) == "&" || listMarks[s.word(r.To-1)]) {
 		r.To--
-	}
-	if companies.KeyOf(s.In(r)) == companies.KeyOf(nil) {
-		return text.Range{}
 	}
 	return r
 }

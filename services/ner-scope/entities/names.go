@@ -18,6 +18,7 @@ func (s *story) gatherNames(tagged []Name) {
 	s.nameHolders(tagged)
 	rest := matches
 	for _, n := range tagged {
+		n.To = min(n.To, s.SentenceOf(n.From).To)
 		for len(rest) > 0 && rest[0].To <= n.From {
 			rest = rest[1:]
 		}

@@ -18,9 +18,9 @@ func (s *story) findRepeats() {
 			tickers[who.Ticker] = sp
 		}
 		sought[sp.key] = sp
-		for _, short := range [...][]text.Token{companies.WithoutLegalForm(sp.words), companies.Core(sp.words), companies.Stem(sp.words)} {
+		for _, short := range [...][]text.Token{companies.WithoutLegalForm(sp.words), companies.Core(sp.words), companies.Stem(sp.words), sp.words[:1]} {
 			key := companies.KeyOf(short)
-			if s.byKey[key] == nil && (len(short) == len(companies.WithoutLegalForm(sp.words)) || s.dir.Senses(key) == 0 && len(short[0].Text) > 2) {
+			if s.byKey[key] == nil && (len(short) == len(companies.WithoutLegalForm(sp.words)) || s.dir.Senses(key) == 0 && len(short[0].Text) > 2 && !s.isOthers(short, who)) {
 				sought.offer(key, sp)
 			}
 		}
@@ -37,6 +37,12 @@ func (s *story) findRepeats() {
 			s.symbols = append(s.symbols, symbol{Range: one(i), follows: sp, owned: true})
 		}
 	}
+}
+
+// isOthers reports whether a short name is by itself that of another company, as "Samsung" is beside "Samsung SDI".
+func (s *story) isOthers(short []text.Token, who *spelling) bool {
+	c, found := s.lookUp(short)
+	return found && c.Company != who.company && c.Prominence == companies.Major
 }
 
 func (s *story) repeatAt(from int, sought shortForms) (longest name) {

@@ -34,12 +34,8 @@ func (s *story) entities() []Entity {
 		}
 	}
 	for _, n := range s.names {
-		kind := message.Name
-		if n.spelling.isTicker {
-			kind = message.Ticker
-		}
 		if s.free(n.Range) && !n.spelling.meaning().dropped {
-			add(n.spelling.meaning().Identity, Mention{n.Range, kind})
+			add(n.spelling.meaning().Identity, Mention{n.Range, message.Name})
 		}
 	}
 	for _, e := range found {

@@ -24,7 +24,9 @@ type spelling struct {
 
 	// inProse and actsAsCompany are the story's evidence for a company that nothing else vouches for.
 	inProse, actsAsCompany bool
-	dropped                bool
+	// needsCue marks a link that holds only if it acts as a company somewhere, as "Rocket" and "LTC" seldom do.
+	needsCue bool
+	dropped  bool
 }
 
 // trust is how well a spelling's identity is founded.

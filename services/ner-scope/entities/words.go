@@ -67,7 +67,7 @@ func (s *story) standsAlone(r text.Range) bool {
 	}
 	before, after := s.beside(r.From, -1), s.beside(r.To-1, 1)
 	opener := s.beside(r.From, -2) == "" && s.dir.Senses(companies.WordKey(before))&companies.PlainWord != 0
-	return (!isProper(before) || opener || s.taken[r.From-1]) && (!isProper(after) || posts.Has(after) || s.taken[r.To])
+	return (!isProper(before) || opener) && (!isProper(after) || posts.Has(after) || s.taken[r.To])
 }
 
 // posts are the capitalised words that follow an employer's name and are no part of it.
