@@ -22,7 +22,7 @@ CREATE FUNCTION tenor.last_close(zone text, close time, t timestamptz DEFAULT no
 RETURN (SELECT (day - CASE extract(isodow FROM day) WHEN 1 THEN 3 ELSE 1 END + close) AT TIME ZONE zone
         FROM tenor.trading_day(t, zone, close) day);
 
-CREATE FUNCTION tenor.sentiment_by_trading_day(zone text, close time)
+CREATE FUNCTION tenor.sentiment_by_trading_day(zone text, close time, since date DEFAULT '-infinity')
 RETURNS TABLE (entity_id text, name text, ticker text, day date, stories bigint, positive bigint, neutral bigint, negative bigint,
                score float8, weight float8, weighted_score float8)
 LANGUAGE sql STABLE AS $$
@@ -33,6 +33,8 @@ LANGUAGE sql STABLE AS $$
     FROM tenor.entities e
     JOIN tenor.story_sentiment s USING (entity_id)
     WHERE s.role = 'subject' AND NOT s.is_copy
+      AND s.published_at >= since - 6 -- for the index: more than a weekend and any zone's offset
+      AND tenor.trading_day(tenor.published_by(s.published_at, s.date_only, zone), zone, close) >= since
     GROUP BY 1, 2, 3, 4
 $$;
 

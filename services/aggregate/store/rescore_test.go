@@ -27,7 +27,7 @@ func (f *fixture) rescore(pass store.Pass) store.Tally {
 	return tally
 }
 
-func equal[T any](t *testing.T, got, want T) {
+func equal[T any](t testing.TB, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
