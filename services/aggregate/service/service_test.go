@@ -10,6 +10,7 @@ import (
 	"tenor/services/aggregate/storetest"
 	"tenor/shared/message"
 	"tenor/shared/stage"
+	"tenor/testbed/child"
 	"tenor/testbed/kafkatest"
 	"tenor/testbed/pgtest"
 )
@@ -66,4 +67,19 @@ func TestStoriesReachTheViewsAndTheEntityTopic(t *testing.T) {
 	if len(letters) != 1 || !strings.Contains(string(letters[0].Value), "0x00") {
 		t.Errorf("want one dead letter about the NUL, got %d", len(letters))
 	}
+}
+
+func TestTheRetentionSettingDeletesOldText(t *testing.T) {
+	env, url := kafkatest.Env(t), pgtest.New(t)
+	p, db := kafkatest.Connect(t, env...), storetest.Connect(t, url)
+	config := service.Config{DatabaseURL: url, TextDays: 30}
+	stop := start(t, env, config)
+	send(t, p, storetest.Story(message.Story{ID: "old", Title: "Acme falls"}), storetest.Story(message.Story{ID: "new", Title: "Bolt rises"}))
+	kafkatest.Drain(t, p, stage.Aggregate)
+	stop()
+	db.Rows("UPDATE tenor.texts SET stored_at = now() - interval '1 day' * CASE title WHEN 'Acme falls' THEN 31 ELSE 29 END")
+
+	start(t, env, config)
+	child.Await(t, "the old text to go", func() bool { return len(db.Rows("SELECT FROM tenor.stories WHERE title IS NULL")) > 0 })
+	db.Expect("SELECT story_id, title FROM tenor.stories ORDER BY 1", "new|Bolt rises", "old|")
 }
