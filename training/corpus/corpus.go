@@ -47,9 +47,8 @@ type Entity struct {
 	Sentiment message.Sentiment `json:"sentiment"`
 	Mentions  []Mention         `json:"mentions"`
 
-	// Start and End place the one name of a sentence set's entity.
-	Start int `json:"start"`
-	End   int `json:"end"`
+	// Span is the one name of a sentence set's entity.
+	message.Span
 }
 
 // Mention is a labelled name. Its sentiment is what its sentence says of it, if that is labelled.

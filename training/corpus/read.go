@@ -116,7 +116,7 @@ func (s *Set) settle(story *Story) error {
 		faults = append(faults, settleSentiment(&e.Sentiment))
 		s.Whole = s.Whole || e.Focus != ""
 		if e.Mentions == nil {
-			e.Mentions = []Mention{{message.Span{Start: e.Start, End: e.End}, e.Sentiment}}
+			e.Mentions = []Mention{{e.Span, e.Sentiment}}
 		}
 		for j := range e.Mentions {
 			faults = append(faults, settleSpan(&e.Mentions[j].Span, words), settleSentiment(&e.Mentions[j].Sentiment))
