@@ -21,6 +21,8 @@ type commands struct {
 	Companies companiesCommand `cmd:"" help:"Search the company directory, or add your own companies to it."`
 	Train     trainCommand     `cmd:"" help:"Fit a model to labelled files."`
 	Eval      evalCommand      `cmd:"" help:"Score a model on labelled files."`
+	Model     modelCommand     `cmd:"" help:"Show what a model holds and what it was trained on."`
+	Version   versionCommand   `cmd:"" help:"Show the versions of the program, its models and its company directory."`
 }
 
 func main() {
