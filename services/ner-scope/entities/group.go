@@ -139,7 +139,7 @@ func (s *story) joinTickers() {
 		if owner := listed[holder.Company]; owner != nil {
 			sp.join(owner)
 			sp.isTicker = true
-		} else if sp.Type == message.Company && s.dir.Senses(sp.key) == 0 && (holdings[lower(s.beside(sp.From, 1))] || holder.Prominence == companies.Major && len(word) > 3) {
+		} else if (sp.Type == message.Company || sp.Type == message.Organization) && s.dir.Senses(sp.key) == 0 && (holdings[lower(s.beside(sp.From, 1))] || holder.Prominence == companies.Major && len(word) > 3) {
 			sp.become(holder, s.day, likely)
 		}
 	}

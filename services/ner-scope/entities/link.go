@@ -112,6 +112,9 @@ func (s *story) unlisted(sp *spelling, kind message.Type) message.Identity {
 		return message.Identity{ID: string(kind) + ":" + companies.Slug(sp.words), Type: kind, Name: s.wordsOf(sp.Range)}
 	}
 	usual := text.Range{From: sp.From, To: sp.From + len(companies.WithoutLegalForm(sp.words))}
+	if usual.Len() == 1 && len(sp.words[0].Text) == 1 { // "X Corp"
+		usual = sp.Range
+	}
 	return message.Identity{ID: companies.NameID(sp.words), Type: kind, Name: s.wordsOf(usual)}
 }
 

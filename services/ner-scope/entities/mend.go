@@ -17,6 +17,8 @@ func (s *story) addTagged(n Name, matches []companies.Match) {
 	}
 	if len(matches) == 1 && s.free(matches[0].Range) && s.completes(matches[0], n) {
 		n = Name{matches[0].Range, message.Company}
+	} else if len(matches) == 1 && s.isItsStock(matches[0], n) {
+		n = Name{matches[0].Range, message.Company}
 	} else if s.isList(n, matches) || s.runsOn(n, matches) {
 		for _, m := range matches {
 			if s.free(m.Range) && (!m.Ambiguous || m.Prominence == companies.Major) && !s.isPlainWord(m.Range) && !s.isIndex(m.Range) {
@@ -66,9 +68,14 @@ func (s *story) lacksCapital(r text.Range) bool {
 
 // completes reports whether a match is the whole of a name of which the tagger found a part.
 func (s *story) completes(m companies.Match, n Name) bool {
-	return m.From <= n.From && n.To <= m.To && m.Len() > n.Len() && !companies.IsPossessive(s.word(n.To)) &&
+	return m.From <= n.From && n.To <= m.To && m.Len() > n.Len() && (!companies.IsPossessive(s.word(n.To)) || !s.isSpelt(n.Range)) &&
 		(n.To == m.To || s.word(n.To) != "," || companies.IsLegalForm(s.word(n.To+1))) && (n.From == m.From || s.word(n.From-1) != ",") &&
 		(!m.Ambiguous || n.Type == message.Company && m.Prominence == companies.Major)
+}
+
+// isItsStock reports whether a name is a company's with "shares" or "stock" after it.
+func (s *story) isItsStock(m companies.Match, n Name) bool {
+	return m.From == n.From && m.To == n.To-1 && holdings[lower(s.word(m.To))] && m.Prominence == companies.Major
 }
 
 var listMarks = text.Words(", and / - vs. vs or")

@@ -38,8 +38,11 @@ func (s *story) gatherNames(tagged []Name) {
 
 // isSure reports whether a match that the tagger passed over is a company all the same.
 func (s *story) isSure(m companies.Match) bool {
-	if m.Ambiguous || !s.standsAlone(m.Range) || s.isIndex(m.Range) {
+	if !s.standsAlone(m.Range) || s.isIndex(m.Range) || s.isPlainWord(m.Range) {
 		return false
+	}
+	if m.Ambiguous {
+		return s.isConfirmed(m)
 	}
 	words := s.In(m.Range)
 	c, found := s.lookUp(words)

@@ -25,7 +25,7 @@ func (s *story) findRepeats() {
 			}
 		}
 	}
-	for i := 0; i < len(s.Tokens) && len(sought) > 0; i++ {
+	for i := 0; i < len(s.Tokens); i++ {
 		word := s.Tokens[i].Text
 		if s.taken[i] || !isProper(word) {
 			continue
@@ -35,6 +35,8 @@ func (s *story) findRepeats() {
 			s.names = append(s.names, n)
 		} else if sp := tickers[word]; sp != nil && s.isBareTicker(i) {
 			s.symbols = append(s.symbols, symbol{Range: one(i), follows: sp, owned: true})
+		} else if s.isFamousTicker(i) {
+			s.symbols = append(s.symbols, symbol{Range: one(i), ticker: word, marked: true})
 		}
 	}
 }
@@ -64,6 +66,17 @@ func (s *story) isRepeat(r text.Range) bool {
 	opensAsWord := r.Len() == 1 && s.beside(r.From, -1) == "" && !isApostrophe(s.beside(r.From, 1)) && !followsSubject(s.beside(r.From, 1)) &&
 		!s.headline[s.Tokens[r.From].Sentence] && s.dir.Senses(companies.KeyOf(s.In(r)))&companies.PlainWord != 0
 	return !opensAsWord && s.standsAlone(r) && !s.isIndex(r) && !s.isPlainWord(r)
+}
+
+// isFamousTicker reports whether a word, such as "INTC", can be nothing but a large company's ticker.
+func (s *story) isFamousTicker(i int) bool {
+	const shortest = 4
+	word := s.Tokens[i].Text
+	if len(word) < shortest || !isTicker(word) || s.beside(i, -1) == "(" || !s.standsAlone(one(i)) || s.dir.Senses(companies.WordKey(word)) != 0 {
+		return false
+	}
+	holder, held := s.holder(word)
+	return held && holder.Prominence == companies.Major && holder.Holds(s.day) && !s.isSpelt(one(i)) && !companies.InCapitals(s.In(s.SentenceOf(i).Range))
 }
 
 // isBareTicker reports whether a word that is spelt as one of the story's tickers is one, as "ALL" and "A" seldom are.

@@ -92,6 +92,7 @@ func TestTickersSettleALink(t *testing.T) {
 		"Shares in Target (TGT) and Macy's (M) fell.":           "Target TGT: Target, TGT | Macy's M: Macy's, M",
 		"{Zorvex Mills} (TSX: T) rose.":                         "Zorvex Mills T.TO: Zorvex Mills, T",
 		"{Nvidia} rose, and NVDA is up 9% this year.":           "Nvidia NVDA: Nvidia, NVDA",
+		"{o:NVDA} and INTC fell as NATO met.":                   "Nvidia NVDA: NVDA | Intel INTC: INTC",
 		"{Allstate} said that ALL of it was paid.":              "Allstate ALL: Allstate",
 		"The {o:Civil Aviation Team} ({CAT}) met.":              "organization Civil Aviation Team: Civil Aviation Team, CAT",
 	})
@@ -122,6 +123,7 @@ func TestTheTaggersSpansAreMended(t *testing.T) {
 	check(t, 2024, map[string]string{
 		"It hired from {Bank} of {a:America} and Nvidia.":  "Bank of America BAC: Bank of America | Nvidia NVDA: Nvidia",
 		"{Boeing and Intel} fell.":                         "Boeing BA: Boeing | Intel INTC: Intel",
+		"{Lowe}'s beats, as does {Kellogg}'s rival.":       "Lowe's LOW: Lowe's | Kellanova K: Kellogg",
 		"So said {Oracle's Ann Lee}.":                      "Oracle ORCL: Oracle",
 		"{Main phone maker Zorvex} and {Japan's Qorix}.":   "Zorvex: Zorvex | Qorix: Qorix",
 		"{Zorvex}, Inc. and {p:Pfizer} rose.":              "Zorvex: Zorvex, Inc. | Pfizer PFE: Pfizer",
@@ -135,6 +137,8 @@ func TestNamesakesAreNoCompanies(t *testing.T) {
 		"{ALL} of the {IT} budget went, he {p:said}.":            "",
 		"Broker Lifts {Target} And Its Price {Target}":           "Target TGT: Target",
 		"The {Dow} fell, and so did the {Nasdaq}.":               "asset Dow: Dow | asset Nasdaq: Nasdaq",
+		"Harrison {Ford} fears the {Delta} variant.":             "",
+		"Target cuts forecast, and {a:Gap shares} fall":          "Target TGT: Target | Gap GPS: Gap",
 		"{Dow} (NYSE: DOW) fell.":                                "Dow Inc. DOW: Dow, DOW",
 		"It sells the {MacBook Air} in {Rhode Island}." + prose:  "",
 		"It is a {Moderate Buy} in {PDF} form." + prose:          "",

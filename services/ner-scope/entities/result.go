@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tenor/services/ner-scope/companies"
 	"tenor/shared/message"
 )
 
@@ -28,7 +29,7 @@ func (s *story) entities() []Entity {
 		if sym.owned {
 			s.take(sym.Range)
 			add(sym.follows.meaning().Identity, Mention{sym.Range, message.Ticker})
-		} else if holder, held := s.holder(sym.ticker); held && sym.marked && holder.Holds(s.day) {
+		} else if holder, held := s.holder(sym.ticker); held && sym.marked && (holder.Holds(s.day) || holder.Prominence == companies.Major && holder.From <= s.day) {
 			s.take(sym.Range)
 			add(holder.Identity(s.day), Mention{sym.Range, message.Ticker})
 		}
