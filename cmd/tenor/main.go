@@ -18,6 +18,7 @@ type commands struct {
 	Redrive   redriveCommand   `cmd:"" help:"List the dead letters, or retry them."`
 	Rescore   rescoreCommand   `cmd:"" help:"Score stored stories with another model, compare, and switch over or back."`
 	Purge     purgeCommand     `cmd:"" help:"Delete the title and text of stored stories. Their numbers stay."`
+	Serve     serveCommand     `cmd:"" help:"Serve the explorer, a web page over the database."`
 	Companies companiesCommand `cmd:"" help:"Search the company directory, or add your own companies to it."`
 	Train     trainCommand     `cmd:"" help:"Fit a model to labelled files."`
 	Eval      evalCommand      `cmd:"" help:"Score a model on labelled files."`
