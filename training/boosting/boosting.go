@@ -4,6 +4,7 @@
 package boosting
 
 import (
+	"context"
 	"math/rand/v2"
 
 	"tenor/services/relevance/boost"
@@ -24,7 +25,8 @@ func (s *Set) Add(rows *boost.Rows, i, class int) {
 
 // Settings say how hard to fit.
 type Settings struct {
-	Classes, Rounds int
+	boost.Shape
+	Rounds int
 	// Rate shrinks each tree.
 	Rate float32
 	// LeafPenalty and WordPenalty are the strengths of the L2 penalties.
@@ -54,16 +56,19 @@ type trainer struct {
 }
 
 // Fit returns the same model for the same set. From an empty set it predicts class 0.
-func Fit(set *Set, settings Settings) *boost.Model {
-	model := &boost.Model{Width: set.rows.Width(), Classes: make([]boost.Class, settings.Classes-1)}
+func Fit(ctx context.Context, set *Set, settings Settings) (*boost.Model, error) {
+	model := &boost.Model{Width: settings.Width, Classes: make([]boost.Class, settings.Classes-1)}
 	if len(set.labels) == 0 {
 		for c := range model.Classes {
 			model.Classes[c].Trees = []boost.Tree{{Values: [boost.Leaves]float32{boost.Leaves - 1: never}}}
 		}
-		return model
+		return model, nil
 	}
 	t := newTrainer(set, settings)
 	for range settings.Rounds {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		t.differentiate()
 		for c := range model.Classes {
 			class := &model.Classes[c]
@@ -71,7 +76,7 @@ func Fit(set *Set, settings Settings) *boost.Model {
 			t.stepWords(&class.Words, t.slopes[c], t.scores[c])
 		}
 	}
-	return model
+	return model, nil
 }
 
 func newTrainer(set *Set, settings Settings) *trainer {

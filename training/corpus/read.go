@@ -51,8 +51,8 @@ func Read(path, dataDir string) (*Set, error) {
 	return set, nil
 }
 
-// Rows decodes each line of a file, and describes the file for a model's record.
-func Rows[T any](path string) ([]T, model.Source, error) {
+// Bytes returns what a file holds, plain or gzipped, and describes it for a model's record.
+func Bytes(path string) ([]byte, model.Source, error) {
 	data, err := os.ReadFile(path)
 	source := Describe(path, data, 0)
 	if err == nil && strings.HasSuffix(path, ".gz") {
@@ -61,6 +61,12 @@ func Rows[T any](path string) ([]T, model.Source, error) {
 			data, err = io.ReadAll(r)
 		}
 	}
+	return data, source, err
+}
+
+// Rows decodes each line of a file, and describes the file for a model's record.
+func Rows[T any](path string) ([]T, model.Source, error) {
+	data, source, err := Bytes(path)
 	if err != nil {
 		return nil, source, err
 	}

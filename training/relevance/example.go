@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tenor/services/relevance/binding"
+	"tenor/services/relevance/focus"
 	"tenor/services/relevance/story"
 	"tenor/shared/message"
 	"tenor/training/corpus"
@@ -14,30 +15,10 @@ import (
 type Example struct {
 	*story.Story
 	Labels *corpus.Story
-	// Known is what the models say of it, when fitted without it.
-	Known binding.Known
 
 	// entities and expressions give the index of each one's label, or -1.
 	entities    []int
 	expressions map[*story.Expression]int
-}
-
-// Labelled returns the example that has just a row's labelled names and expressions.
-func Labelled(row *corpus.Story) (*Example, error) {
-	m := message.Mentions{Analysed: message.Analysed{Story: row.Message()}}
-	for _, e := range row.Entities {
-		found := message.Mentioned{Identity: message.Identity{Type: e.Type, Name: e.Name, Ticker: e.Ticker}}
-		for _, name := range e.Mentions {
-			found.Mentions = append(found.Mentions, message.Mention{Span: name.Span, Kind: message.Name})
-		}
-		if len(found.Mentions) > 0 {
-			m.Entities = append(m.Entities, found)
-		}
-	}
-	for _, x := range row.Expressions {
-		m.Expressions = append(m.Expressions, message.Expression{Span: x.Span, Sentiment: x.Sentiment})
-	}
-	return NewExample(row, m)
 }
 
 // NewExample ties what ner-scope found in a row to its labels.
@@ -86,6 +67,18 @@ func (x *Example) Entity(i int) *corpus.Entity {
 		return nil
 	}
 	return &x.Labels.Entities[x.entities[i]]
+}
+
+// Foci returns the labelled focus of each entity. One with no label is minor.
+func (x *Example) Foci() []focus.Estimate {
+	foci := make([]focus.Estimate, len(x.Entities))
+	for i := range foci {
+		foci[i] = focus.Given(message.Minor)
+		if label := x.Entity(i); label != nil {
+			foci[i] = focus.Given(label.Focus)
+		}
+	}
+	return foci
 }
 
 // Pair says what the labels hold of a pair. Known is false if either half has none.

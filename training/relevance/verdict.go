@@ -4,18 +4,17 @@ import (
 	"context"
 	"slices"
 
-	"tenor/services/relevance/binding"
 	"tenor/services/relevance/verdict"
 	"tenor/shared/learn"
 	"tenor/shared/message"
 	"tenor/training/fit"
 )
 
-// fitVerdict learns the sentiment of the subjects of some examples, from the links that it is given for each.
-func fitVerdict(ctx context.Context, examples []*Example, link func(*Example) []binding.Link) (*learn.Weights, error) {
+// fitVerdict learns the sentiment of the subjects of some examples.
+func fitVerdict(ctx context.Context, examples []*lesson) (*learn.Weights, error) {
 	problem := fit.NewLinear(1, 0)
 	for _, x := range examples {
-		for i, evidence := range verdict.Gather(x.Story, x.Known, link(x)) {
+		for i, evidence := range verdict.Gather(x.Story, x.known, x.links) {
 			label := x.Entity(i)
 			if label == nil || label.Sentiment == "" || label.Role == message.Source || label.Role == message.Boilerplate {
 				continue

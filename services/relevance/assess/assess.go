@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"tenor/services/relevance/binding"
-	"tenor/services/relevance/boost"
 	"tenor/services/relevance/focus"
 	"tenor/services/relevance/role"
 	"tenor/services/relevance/story"
@@ -18,13 +16,9 @@ import (
 
 // Assessor judges stories. It is deterministic and safe for concurrent use.
 type Assessor struct {
-	// model is the file's ID, and method is empty for Best.
-	model, method string
-
-	roles, reversal *boost.Model
-	focus           focus.Classifier
-	binding         binding.Method
-	verdict         *learn.Weights
+	model   string // the file's ID
+	binder  *Binder
+	verdict *learn.Weights
 }
 
 // Assess is Try for a message straight from ner-scope, whose spans cannot be wrong. It panics if one is.
@@ -47,10 +41,8 @@ func (a *Assessor) Try(m message.Mentions) (message.StorySentiment, error) {
 	if err != nil {
 		return message.StorySentiment{}, err
 	}
-	known := binding.Known{Roles: role.Classify(a.roles, s)}
-	known.Foci = a.focus.Classify(s, known.Roles)
-	links := a.binding.Bind(s, known)
-	binding.Reverse(a.reversal, s, links)
+	known := a.binder.Know(s)
+	links := a.binder.Bind(s, known)
 	evidence := verdict.Gather(s, known, links)
 	for i, e := range m.Entities {
 		p := verdict.Probabilities(a.verdict, s, &evidence[i])
@@ -69,8 +61,8 @@ func (a *Assessor) sign(models string) string {
 	if !slices.Contains(strings.Split(models, "+"), a.model) {
 		models += "+" + a.model
 	}
-	if a.method != "" {
-		models += "+" + a.method
+	if method := a.binder.method; method.Name != Best {
+		models += "+" + method.String()
 	}
 	return models
 }
@@ -82,6 +74,9 @@ func conclude(r role.Estimate, f focus.Estimate, sentiment [3]float32) message.V
 	v := message.Verdict{
 		Role: r.Role(), Focus: f.Focus, Relevance: learn.Round(min(r.Subject(), f.Topic())),
 		Sentiment: message.Neutral, Score: learn.Round(good - bad), Probabilities: p,
+	}
+	if v.Role != message.Subject {
+		v.Focus = message.Minor
 	}
 	for _, s := range message.Sentiments {
 		if p.Of(s) > p.Of(v.Sentiment) {

@@ -28,6 +28,9 @@ type candidate struct {
 	pull float32
 }
 
+// Shape is that of the model that reads Describe's rows.
+var Shape = boost.Shape{Classes: Labels, Width: 81}
+
 // Describe writes a row for each of some pairs, in which those of one expression and type are together.
 func Describe(rows *boost.Rows, s *story.Story, known Known, pairs []Pair) {
 	tones := ownTones(s)

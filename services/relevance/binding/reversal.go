@@ -37,6 +37,9 @@ const (
 	afterIt
 )
 
+// ReversalShape is that of the model that reads DescribeReversal's rows.
+var ReversalShape = boost.Shape{Classes: 2, Width: 45}
+
 // DescribeReversal writes a pair's row, if its entity has anyone to lose to, and reports whether it did.
 func DescribeReversal(rows *boost.Rows, s *story.Story, p Pair) bool {
 	const reach = 10

@@ -32,8 +32,9 @@ func (m *Model) Bytes() []byte {
 	return data
 }
 
-// Read returns the model in a part of a file, which must have the given number of classes.
-func Read(file *model.File, part string, classes int) (*Model, error) {
+// Read returns the model in a part of a file, which must have the given shape.
+func Read(file *model.File, part string, shape Shape) (*Model, error) {
+	classes := shape.Classes
 	const headSize, treeSize = 4, 2*Depth + 4*Leaves
 	le, data := binary.LittleEndian, file.Parts[part]
 	if len(data) < headSize {
@@ -42,6 +43,9 @@ func Read(file *model.File, part string, classes int) (*Model, error) {
 	m, rounds := &Model{Width: int(data[0]), Classes: make([]Class, classes-1)}, int(le.Uint16(data[2:]))
 	if int(data[1]) != classes-1 || len(data) != headSize+(classes-1)*(rounds*treeSize+WordSlots) {
 		return nil, fmt.Errorf("model %s: part %q is damaged", file.Name, part)
+	}
+	if m.Width != shape.Width {
+		return nil, fmt.Errorf("model %s: part %q is for another version of Tenor, and must be trained again", file.Name, part)
 	}
 	data = data[headSize:]
 	for c := range m.Classes {

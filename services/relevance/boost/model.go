@@ -8,6 +8,7 @@
 package boost
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -37,6 +38,9 @@ type Class struct {
 	Words [WordSlots]float32
 }
 
+// Shape is how many classes a model tells apart, and from how many measures.
+type Shape struct{ Classes, Width int }
+
 // Model is a distribution over len(Classes)+1 classes.
 type Model struct {
 	Width   int
@@ -51,6 +55,9 @@ func (m *Model) Classify(describe func(*Rows)) []float32 {
 	defer pool.Put(rows)
 	rows.measures, rows.words, rows.ends = rows.measures[:0], rows.words[:0], rows.ends[:0]
 	describe(rows)
+	if rows.Len() > 0 && rows.Width() != m.Width {
+		panic(fmt.Sprintf("rows of %d measures for a model of %d", rows.Width(), m.Width))
+	}
 	return m.predict(rows)
 }
 

@@ -27,9 +27,12 @@ type Estimate struct {
 // Given returns the estimate of a focus that is known.
 func Given(focus message.Focus) Estimate {
 	e := Estimate{Focus: focus}
-	e.Probabilities[slices.Index(Classes[:], focus)] = 1
+	e.Probabilities[Class(focus)] = 1
 	return e
 }
+
+// Class is the place of a focus in Classes. Anything else is minor.
+func Class(focus message.Focus) int { return max(minor, slices.Index(Classes[:], focus)) }
 
 // Topic is the probability that the entity is not minor.
 func (e Estimate) Topic() float32 { return 1 - e.Probabilities[minor] }

@@ -12,7 +12,7 @@ import (
 // first appears, its role, and whether the opening tells of a deal or a list.
 type Trees struct{ *boost.Model }
 
-// Classify returns calibrated estimates. Only a subject can be a topic.
+// Classify returns calibrated estimates.
 func (c Trees) Classify(s *story.Story, roles []role.Estimate) []Estimate {
 	p := c.Model.Classify(func(rows *boost.Rows) { Describe(rows, s, roles) })
 	estimates := make([]Estimate, len(s.Entities))
@@ -20,11 +20,6 @@ func (c Trees) Classify(s *story.Story, roles []role.Estimate) []Estimate {
 		copy(estimates[i].Probabilities[:], p[i*len(Classes):])
 	}
 	decide(s, estimates)
-	for i := range estimates {
-		if roles[i].Role() != message.Subject {
-			estimates[i].Focus = message.Minor
-		}
-	}
 	return estimates
 }
 
@@ -50,6 +45,9 @@ type survey struct {
 	subjects, inTitle, inLead, frequent, leading, tagged int
 	total                                                int
 }
+
+// Shape is that of the model that reads Describe's rows.
+var Shape = boost.Shape{Classes: len(Classes), Width: 55}
 
 // Describe writes a row for each entity.
 func Describe(rows *boost.Rows, s *story.Story, roles []role.Estimate) {

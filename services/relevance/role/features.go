@@ -43,6 +43,9 @@ const (
 	firstWord
 )
 
+// Shape is that of the model that reads Describe's rows.
+var Shape = boost.Shape{Classes: len(Classes), Width: 40}
+
 // Describe writes a row for each entity.
 func Describe(rows *boost.Rows, s *story.Story) {
 	for i := range s.Entities {

@@ -1,0 +1,6 @@
+package main
+
+type experimentCommand struct {
+	Relevance relevanceExperiment `cmd:"" help:"Focus and relevance: the tables of Ben-Ami et al., cross-validated."`
+	Syntax    syntaxExperiment    `cmd:"" help:"Score the tagger and parser on a treebank, or train them."`
+}
