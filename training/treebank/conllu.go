@@ -28,6 +28,9 @@ func Read(path string) ([]Sentence, model.Source, error) {
 	for i, line := range strings.Split(string(data)+"\n", "\n") {
 		switch line = strings.TrimSpace(line); {
 		case line == "" && len(s.Forms) > 0:
+			if !s.isTree() {
+				return nil, source, fmt.Errorf("%s:%d: the heads of the sentence before do not form a tree", path, i+1)
+			}
 			sentences, s = append(sentences, s), Sentence{}
 		case line != "" && line[0] != '#':
 			if err := s.add(strings.Split(line, "\t")); err != nil {
@@ -39,6 +42,19 @@ func Read(path string) ([]Sentence, model.Source, error) {
 		return nil, source, fmt.Errorf("%s has no sentences", path)
 	}
 	return sentences, source, nil
+}
+
+// isTree reports whether every word's heads lead to a root.
+func (s *Sentence) isTree() bool {
+	for word := range s.Heads {
+		for steps := 0; word != -1; steps++ {
+			if word < 0 || word >= len(s.Heads) || steps == len(s.Heads) {
+				return false
+			}
+			word = s.Heads[word]
+		}
+	}
+	return true
 }
 
 func (s *Sentence) add(cells []string) error {

@@ -29,12 +29,18 @@ func (p *perceptron) update(features []learn.Feature, class int, by int16) {
 	}
 }
 
-// average returns the mean of the weights over all examples, in steps of a half, each fitting a byte.
+// slight weights are dropped, which keeps the file under 4 MB.
+const slight = 1.15
+
+// average returns the mean of the weights over all examples, each rounded to fit a byte.
 func (p *perceptron) average() *syntax.Table {
 	mean := new(syntax.Table)
 	for i, weight := range p.table {
 		w := float64(weight) - float64(p.lateness[i])/float64(max(p.examples, 1))
-		mean[i] = int16(min(max(math.Round(2*w), math.MinInt8), math.MaxInt8))
+		if math.Abs(w) < slight {
+			continue
+		}
+		mean[i] = int16(min(max(math.Round(w), math.MinInt8), math.MaxInt8))
 	}
 	return mean
 }

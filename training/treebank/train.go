@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	taggerPasses = 9
-	parserPasses = 18
+	taggerPasses = 7
+	parserPasses = 14
 	// folds is the number of taggers that tag the parser's sentences, each not
 	// trained on those it tags, so that the parser meets real tagging errors.
-	folds = 8
+	folds = 5
 )
 
 // TrainFile returns the model file that some treebanks teach.
@@ -115,7 +115,7 @@ func (t *trainer) parser() syntax.Parser {
 	parser := syntax.Parser{Table: p.table}
 	t.passes(parserPasses, func(i int) {
 		words := t.words[i]
-		right, wrong := worstViolation(&parser, words, oracle(t.sentences[i].Heads))
+		right, wrong := worstViolation(&parser, words, oracle(projective(t.sentences[i].Heads)))
 		var features []learn.Feature
 		for ; right != wrong; right, wrong = right.Previous, wrong.Previous {
 			features = right.Previous.AppendFeatures(features[:0], words)
@@ -148,13 +148,33 @@ func worstViolation(parser *syntax.Parser, words []syntax.Word, actions []syntax
 	return right, wrong
 }
 
-// oracle returns the actions that build a tree, or nil if its arcs cross.
+// projective uncrosses a tree's arcs by lifting them to the head's head (Nivre and Nilsson 2005).
+func projective(heads []int) []int {
+	heads = slices.Clone(heads)
+	under := func(word, head int) bool {
+		for word >= 0 && word != head {
+			word = heads[word]
+		}
+		return word == head
+	}
+	for lifted := true; lifted; {
+		lifted = false
+		for word, head := range heads {
+			for between := min(word, head) + 1; head >= 0 && between < max(word, head); between++ {
+				if !under(between, head) {
+					heads[word], lifted = heads[head], true
+					break
+				}
+			}
+		}
+	}
+	return heads
+}
+
+// oracle returns the actions that build a tree, or nil if it has several roots.
 func oracle(heads []int) []syntax.Action {
 	unattached := make([]int, len(heads)) // each word's children that are not yet its
 	for _, head := range heads {
-		if head >= len(heads) {
-			return nil
-		}
 		if head >= 0 {
 			unattached[head]++
 		}

@@ -17,6 +17,14 @@ type Config struct {
 	Method string `env:"TENOR_RELEVANCE" envDefault:"best" help:"How expressions are bound to entities: best, or a method of Ben-Ami et al. such as sentence or sequence."`
 }
 
+// Validate refuses a method that does not exist.
+func (c Config) Validate() error {
+	if _, err := assess.ParseMethod(c.Method); err != nil {
+		return fmt.Errorf("TENOR_RELEVANCE: %w", err)
+	}
+	return nil
+}
+
 // Run turns mentions into story sentiment until ctx ends.
 func Run(ctx context.Context, p *stage.Pipeline, cfg Config) error {
 	file, err := model.Open(cfg.Model)
@@ -25,7 +33,7 @@ func Run(ctx context.Context, p *stage.Pipeline, cfg Config) error {
 	}
 	assessor, err := assess.Load(file, cfg.Method)
 	if err != nil {
-		return err
+		return fmt.Errorf("TENOR_MODEL and TENOR_RELEVANCE: %w", err)
 	}
 	return p.Transform(ctx, stage.Relevance, func(in stage.Record) (stage.Record, error) {
 		mentions, err := message.Decode[message.Mentions](in.Value)

@@ -19,7 +19,7 @@ const (
 )
 
 // beamWidth is how many parses are kept at each step.
-const beamWidth = 24
+const beamWidth = 8
 
 // Parser is a transition parser with beam search (Zhang and Clark 2008).
 type Parser struct{ Table *Table }
