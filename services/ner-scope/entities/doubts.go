@@ -12,16 +12,19 @@ import (
 
 // vet drops or retypes the companies that rest on the tagger alone and look like something else.
 func (s *story) vet() {
-	for _, n := range s.names {
+	for i, n := range s.names {
 		who := n.spelling.meaning()
 		if who.trust < firm && who.Type == message.Company {
 			who.inProse = who.inProse || !s.headline[s.Tokens[n.From].Sentence]
-			who.actsAsCompany = who.actsAsCompany || s.actsAsCompany(n.Range)
+			who.actsAsCompany = who.actsAsCompany || s.actsAsCompany(n.Range) || s.isListedWithCompany(i)
 		}
 	}
 	for _, sp := range s.spellings {
 		if sp.full == nil && sp.trust == likely && sp.needsCue && !sp.actsAsCompany && (s.hasProse() || s.dir.Senses(sp.key) != 0) {
 			sp.Identity, sp.trust = s.unlisted(sp, message.Company), unknown
+		}
+		if sp.Type == message.Organization && s.dir.Senses(sp.key)&companies.Term != 0 {
+			sp.dropped = s.hasProse()
 		}
 		if sp.full != nil || sp.trust != unknown || sp.Type != message.Company || isFormal(sp.words) {
 			continue
@@ -93,6 +96,22 @@ var (
 		filed analyst analysts strategist economist shares stock CEO founder spokesman spokeswoman spokesperson employees customers`)
 )
 
+// isListedWithCompany reports whether a name stands next to a known company's in a list.
+func (s *story) isListedWithCompany(i int) bool {
+	for _, first := range [...]int{i - 1, i} {
+		if first < 0 || first+1 == len(s.names) {
+			continue
+		}
+		a, b := s.names[first], s.names[first+1]
+		mark := s.word(a.To)
+		listed := b.From == a.To+1 && (mark == "," || mark == "and") || b.From == a.To+2 && mark == "," && s.word(a.To+1) == "and"
+		if listed && max(a.spelling.meaning().trust, b.spelling.meaning().trust) >= firm {
+			return true
+		}
+	}
+	return false
+}
+
 // actsAsCompany reports whether the words around a name are such as surround a company's.
 func (s *story) actsAsCompany(r text.Range) bool {
 	before, after := s.beside(r.From, -1), s.beside(r.To-1, 1)
@@ -102,5 +121,5 @@ func (s *story) actsAsCompany(r text.Range) bool {
 	}
 	speaks := after == "said" || after == "says"
 	return companyLeads[before] || before == "of" && offices[lower(s.beside(r.From, -2))] ||
-		(companyDeeds[after] || isApostrophe(after)) && (!speaks && !isApostrophe(after) || !s.looksPersonal(s.In(r)))
+		(companyDeeds[after] || posts.Has(after) || isApostrophe(after)) && (!speaks && !isApostrophe(after) || !s.looksPersonal(s.In(r)))
 }

@@ -57,6 +57,8 @@ func (s *story) group() {
 // lengthen gives "Coherus", "IBM" and "Musk" the meaning of the story's longer name for each.
 func (s *story) lengthen(sp, start, end, person *spelling) {
 	switch {
+	case s.dir.Senses(sp.key)&companies.Term != 0 && sp.trust == unknown && sp.Type != message.Person && (start == nil || start.trust == unknown):
+		// "Venezuela" is not short for "Petroleos de Venezuela".
 	case person != nil && (sp.Type == message.Person || start == nil && sp.trust == unknown):
 		sp.join(person)
 	case start != nil && (sp.trust == unknown || start.trust > unknown || isFormal(start.words) || !sp.major || !s.isUnitOf(start, len(sp.words))):
@@ -99,7 +101,8 @@ func (s *story) findParent(sp *spelling) {
 // isUnitOf reports whether a name's words after the first few only say what or where a business is.
 func (s *story) isUnitOf(sp *spelling, head int) bool {
 	for _, word := range sp.words[min(head, len(sp.words)):] {
-		plain := s.dir.Senses(companies.WordKey(word.Text))&(companies.PlainWord|companies.Place) != 0
+		senses := s.dir.Senses(companies.WordKey(word.Text)) | s.dir.Senses(companies.WordKey(strings.TrimSuffix(word.Text, "s")))
+		plain := senses&(companies.PlainWord|companies.Place|companies.Term) != 0
 		if isWord(word.Text) && !plain && !companies.IsDescriptor(word.Text) && !companies.IsLegalForm(word.Text) || separateBodies.Has(word.Text) {
 			return false
 		}

@@ -27,7 +27,7 @@ func (s *story) nameEnd(sym *symbol) int {
 func (s *story) nameHolders(tagged []Name) {
 	for i := range s.symbols {
 		sym := &s.symbols[i]
-		if s.word(sym.opens)[0] == '$' || s.beside(sym.opens, -1) == "" {
+		if !sym.isShare() || s.word(sym.opens)[0] == '$' || s.beside(sym.opens, -1) == "" {
 			continue
 		}
 		run := s.runBefore(s.nameEnd(sym))
@@ -43,7 +43,7 @@ func (s *story) nameHolders(tagged []Name) {
 		}
 		next := sort.Search(len(tagged), func(i int) bool { return tagged[i].To > run.From })
 		untagged := next == len(tagged) || tagged[next].From >= run.To
-		if sym.marked && untagged && sym.isShare() && !s.headline[s.Tokens[run.From].Sentence] {
+		if sym.marked && untagged && !s.headline[s.Tokens[run.From].Sentence] {
 			s.addName(run, message.Company)
 		}
 	}

@@ -15,9 +15,7 @@ func (s *story) addTagged(n Name, matches []companies.Match) {
 	if !isProperType(n.Type) && n.Type != message.Asset {
 		matches = nil
 	}
-	if len(matches) == 1 && s.free(matches[0].Range) && s.completes(matches[0], n) {
-		n = Name{matches[0].Range, message.Company}
-	} else if len(matches) == 1 && s.isItsStock(matches[0], n) {
+	if len(matches) == 1 && s.free(matches[0].Range) && (s.completes(matches[0], n) || s.isItsStock(matches[0], n)) {
 		n = Name{matches[0].Range, message.Company}
 	} else if s.isList(n, matches) || s.runsOn(n, matches) {
 		for _, m := range matches {
@@ -27,13 +25,18 @@ func (s *story) addTagged(n Name, matches []companies.Match) {
 		}
 		return
 	}
-	overtaken := s.taken[n.To-1] && s.beside(n.To-1, 1) != ")" && s.word(n.To-1) != ")" && s.word(n.To - 1)[0] != '<'
+	// What is left of "Rival Acme", once a ticker has settled "Acme", is no name.
+	cut := slices.Index(s.taken[n.From:n.To], true)
+	overtaken := cut > 0 && isWord(s.word(n.From+cut)) && s.word(n.From+cut-1) != "("
 	if n.Range = s.trim(n.Range); n.Len() == 0 || overtaken && !s.isSpelt(n.Range) || isProperType(n.Type) && s.lacksCapital(n.Range) {
 		return
 	}
 	if n.Type == message.Company || n.Type == message.Organization {
 		if len(matches) != 1 || matches[0].Range != n.Range {
 			n.Range = s.withoutLead(n.Range)
+		}
+		if len(matches) == 0 && isInstitution(s.In(n.Range)) {
+			n.Type = message.Organization
 		}
 		if end := companies.LegalFormEnd(s.Tokens[:s.SentenceOf(n.From).To], n.To); s.free(text.Range{From: n.To, To: end}) {
 			n.To = end
@@ -45,6 +48,13 @@ func (s *story) addTagged(n Name, matches []companies.Match) {
 		}
 	}
 	s.addName(n.Range, n.Type)
+}
+
+var institutions = companies.NewWordSet("university college institute ministry department commission council parliament senate court")
+
+func isInstitution(name []text.Token) bool {
+	last := len(name) - 1
+	return !isFormal(name) && (institutions.Has(name[last].Text) || last > 1 && institutions.Has(name[0].Text) && name[1].Text == "of")
 }
 
 func isProperType(t message.Type) bool {
@@ -96,6 +106,9 @@ func (s *story) isList(n Name, matches []companies.Match) bool {
 // runsOn reports whether the tagger ran past a well-known company's name,
 // as in "Oracle's Larry Ellison" and "Moderna Says It Will Ship".
 func (s *story) runsOn(n Name, matches []companies.Match) bool {
+	if last := len(matches) - 1; n.Type == message.Company && last >= 0 && matches[last].From > n.From && s.opensHiddenSentence(matches[last]) {
+		return true
+	}
 	if n.Type != message.Company || !slices.ContainsFunc(matches, func(m companies.Match) bool { return m.Prominence == companies.Major }) ||
 		matches[0].From <= n.From && n.To <= matches[0].To || isFormal(s.In(n.Range)) {
 		return false
@@ -107,6 +120,12 @@ func (s *story) runsOn(n Name, matches []companies.Match) bool {
 		return !saysItsBusiness(s.In(n.Range))
 	}
 	return slices.ContainsFunc(s.In(n.Range), func(t text.Token) bool { return breaksName(t.Text) })
+}
+
+// opensHiddenSentence reports whether an abbreviation hid the end of the sentence before a name: "in the U.S. BP Plc has".
+func (s *story) opensHiddenSentence(m companies.Match) bool {
+	before := s.word(m.From - 1)
+	return m.Prominence == companies.Major && isFormal(s.In(m.Range)) && len(before) > 2 && strings.HasSuffix(before, ".")
 }
 
 func breaksName(token string) bool {

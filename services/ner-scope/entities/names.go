@@ -41,6 +41,9 @@ func (s *story) isSure(m companies.Match) bool {
 	if !s.standsAlone(m.Range) || s.isIndex(m.Range) || s.isPlainWord(m.Range) {
 		return false
 	}
+	if s.beside(m.To-1, 1) == ":" && s.beside(m.From, -1) == ";" {
+		return false // a writer's contact details: "...; Twitter: @name"
+	}
 	if m.Ambiguous {
 		return s.isConfirmed(m)
 	}

@@ -93,6 +93,7 @@ func TestTickersSettleALink(t *testing.T) {
 		"{Zorvex Mills} (TSX: T) rose.":                         "Zorvex Mills T.TO: Zorvex Mills, T",
 		"{Nvidia} rose, and NVDA is up 9% this year.":           "Nvidia NVDA: Nvidia, NVDA",
 		"{o:NVDA} and INTC fell as NATO met.":                   "Nvidia NVDA: NVDA | Intel INTC: INTC",
+		"Prices of {a:grain} <.SPGR> rose.":                     "asset grain: grain",
 		"{Allstate} said that ALL of it was paid.":              "Allstate ALL: Allstate",
 		"The {o:Civil Aviation Team} ({CAT}) met.":              "organization Civil Aviation Team: Civil Aviation Team, CAT",
 	})
@@ -106,6 +107,7 @@ func TestAStorysNamesAreGrouped(t *testing.T) {
 		"{Boeing Global Services} grew, but {Boeing} shrank.":                   "Boeing BA: Boeing Global Services, Boeing",
 		"{Apple Hospitality REIT} rose and {Apple} fell.":                       "Apple Hospitality REIT APLE: Apple Hospitality REIT | Apple AAPL: Apple",
 		"{Delta Apparel} fell. {Delta} sells shirts.":                           "Delta Apparel DLA: Delta Apparel, Delta",
+		"{Google Maps} grew.":                                                   "Alphabet GOOGL: Google Maps",
 		"{Merck KGaA} is not {Merck & Co.}":                                     "Merck KGaA: Merck KGaA | Merck MRK: Merck & Co.",
 		"{p:Ann Zorn} left {Zorn Capital}. {p:Zorn} is 60.":                     "person Ann Zorn: Ann Zorn, Zorn | Zorn Capital: Zorn Capital",
 		"{d:Aspirin} eased {i:multiple sclerosis}; {d:aspirin} is cheap.":       "drug Aspirin: Aspirin, aspirin | disease multiple sclerosis: multiple sclerosis",
@@ -124,6 +126,8 @@ func TestTheTaggersSpansAreMended(t *testing.T) {
 		"It hired from {Bank} of {a:America} and Nvidia.":  "Bank of America BAC: Bank of America | Nvidia NVDA: Nvidia",
 		"{Boeing and Intel} fell.":                         "Boeing BA: Boeing | Intel INTC: Intel",
 		"{Lowe}'s beats, as does {Kellogg}'s rival.":       "Lowe's LOW: Lowe's | Kellanova K: Kellogg",
+		"It sells in the {U.S. BP Plc} has a unit there.":  "BP BP: BP Plc",
+		"A study by {Zorvex University} says so.":          "organization Zorvex University: Zorvex University",
 		"So said {Oracle's Ann Lee}.":                      "Oracle ORCL: Oracle",
 		"{Main phone maker Zorvex} and {Japan's Qorix}.":   "Zorvex: Zorvex | Qorix: Qorix",
 		"{Zorvex}, Inc. and {p:Pfizer} rose.":              "Zorvex: Zorvex, Inc. | Pfizer PFE: Pfizer",
@@ -144,6 +148,7 @@ func TestNamesakesAreNoCompanies(t *testing.T) {
 		"It is a {Moderate Buy} in {PDF} form." + prose:          "",
 		"It is the view of {Julia Zorn}." + prose:                "person Julia Zorn: Julia Zorn",
 		"The startup {Blue Lamp} grew, as did {Zorvex}." + prose: "Blue Lamp: Blue Lamp | Zorvex: Zorvex",
+		"It backs {Intel}, {Blue Lamp} and others." + prose:      "Intel INTC: Intel | Blue Lamp: Blue Lamp",
 		"It owns shops, as {Arcadia Group Ltd.} does." + prose:   "Arcadia Group: Arcadia Group Ltd.",
 		"Why {Zooming} Out Helps Nervous Investors||" + prose:    "",
 	})
