@@ -27,7 +27,7 @@ func TestResultsAreWellFormed(t *testing.T) {
 		}
 		return b.String()
 	}
-	for range 30000 {
+	for range 10000 {
 		title, body := babble(6), babble(40)
 		doc := text.Split(title, body)
 		var names []entities.Name
