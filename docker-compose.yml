@@ -52,9 +52,21 @@ services:
     healthcheck: {<<: *probe, test: [CMD, aggregate, --health]}
     environment:
       <<: [*environment, *database]
+      TENOR_TEXT_RETENTION_DAYS: ${TENOR_TEXT_RETENTION_DAYS:-0}
     depends_on:
       kafka: {condition: service_healthy}
       postgres: {condition: service_healthy}
+
+  explorer:
+    <<: *stage
+    command: [tenor, serve]
+    healthcheck: {<<: *probe, test: [CMD, wget, --quiet, --spider, "http://127.0.0.1:8471/"]}
+    environment:
+      <<: [*environment, *database]
+      EXPLORER_ADDR: :8471
+    depends_on:
+      aggregate: {condition: service_healthy}
+    ports: ["127.0.0.1:8471:8471"]
 
   kafka:
     image: apache/kafka:4.4.0

@@ -22,7 +22,7 @@ import (
 
 var (
 	chaosSeed    = flag.Uint64("seed", 1, "seed of TestChaos's stories and order of faults")
-	chaosFaults  = flag.Int("faults", 1, "least number of faults in TestChaos, which injects every kind equally often")
+	chaosFaults  = flag.Int("faults", 1, "least number of faults in TestChaos, which injects every kind at least once")
 	chaosStories = flag.Int64("stories", 1000, "least number of stories that TestChaos has acknowledged")
 	chaosOutage  = flag.Duration("outage", 4*time.Second, "how long TestChaos first makes Postgres unreachable")
 )
@@ -33,8 +33,11 @@ func TestChaos(t *testing.T) {
 	t.Parallel()
 	c := newChaos(t)
 	var deck []fault
-	for len(deck) < *chaosFaults {
+	for rounds := 0; len(deck) < *chaosFaults; {
 		round := c.faults()
+		if rounds++; rounds%3 == 1 { // restarting brokers takes as long as all the rest
+			round = append(round, c.brokerFaults()...)
+		}
 		c.random.Shuffle(len(round), func(i, j int) { round[i], round[j] = round[j], round[i] })
 		deck = append(deck, round...)
 	}
@@ -73,7 +76,6 @@ func TestChaos(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("peak memory in kB, on Linux: %v", c.peakMemory)
 }
 
 // chaos is a deployment whose services reach their servers through proxies.
@@ -89,17 +91,16 @@ type chaos struct {
 	toPostgres *proxy.Proxy
 	viaProxies []string
 
-	copies     map[string][]service
-	progress   map[string]progress
-	malformed  []string
-	outages    int
-	peakMemory map[string]int64
+	copies    map[string][]service
+	progress  map[string]progress
+	malformed []string
+	outages   int
 }
 
 func newChaos(t *testing.T) *chaos {
 	c := &chaos{
 		random: rand.New(rand.NewPCG(*chaosSeed, 1)),
-		copies: map[string][]service{}, progress: map[string]progress{}, peakMemory: map[string]int64{},
+		copies: map[string][]service{}, progress: map[string]progress{},
 	}
 	var listeners [][]kafkatest.Listener
 	var brokers []string
@@ -168,10 +169,10 @@ func (c *chaos) inflict(deck []fault) {
 	}
 }
 
-// progress is a stage's count of finished records, and when it was last seen to rise.
+// progress is a stage's count of finished records when it was last asked.
 type progress struct {
-	done        int64
-	seen, moved time.Time
+	done int64
+	seen time.Time
 }
 
 // working reports whether work is in flight: ingest has a request open, or a
@@ -181,22 +182,19 @@ func (c *chaos) working(name string) bool {
 	if i < 0 {
 		return c.sender.open[0].Load()+c.sender.open[1].Load() > 0
 	}
+	was := c.progress[name]
+	if time.Since(was.seen) < 250*time.Millisecond { // asking more often would load the brokers
+		return false
+	}
 	ctx, cancel := context.WithTimeout(c.t.Context(), time.Second)
 	defer cancel()
 	positions, err := c.Positions(ctx, stage.Stages[i])
-	if err != nil {
-		return false
-	}
-	was := c.progress[name]
-	now := progress{seen: time.Now(), moved: was.moved}
+	now := progress{seen: time.Now()}
 	for _, at := range positions {
 		now.done += at.Next
 	}
-	if now.done > was.done {
-		now.moved = was.seen
-	}
 	c.progress[name] = now
-	return positions.Behind() > 0 && time.Since(now.moved) < 2*time.Second
+	return err == nil && positions.Behind() > 0 && now.done > was.done && was.done > 0 && now.seen.Sub(was.seen) < 2*time.Second
 }
 
 // terminate requires a copy to have lasted until now, and to stop cleanly.
@@ -205,13 +203,11 @@ func (c *chaos) terminate(name string, s service) {
 		c.t.Fatalf("%s ended by itself", name)
 	}
 	s.Signal(syscall.SIGTERM)
-	if !c.reap(name, s) {
-		c.t.Errorf("%s did not stop cleanly", name)
-	}
+	c.awaitCleanEnd(name, s)
 }
 
-func (c *chaos) reap(name string, s service) (success bool) {
-	state := s.Wait()
-	c.peakMemory[name] = max(c.peakMemory[name], state.SysUsage().(*syscall.Rusage).Maxrss)
-	return state.Success()
+func (c *chaos) awaitCleanEnd(name string, s service) {
+	if state := s.Wait(); !state.Success() {
+		c.t.Errorf("after SIGTERM, %s ended with %s", name, state)
+	}
 }

@@ -29,31 +29,38 @@ type injection func() (hold time.Duration, heal func())
 // outlastsSession is long enough for a consumer group to drop a silent member.
 const outlastsSession = 12 * time.Second
 
-// faults returns one fault of every kind.
+// faults returns one fault of every kind but those of brokerFaults.
 func (c *chaos) faults() (all []fault) {
 	for _, name := range serviceNames {
 		all = append(all, c.serviceFaults(name)...)
-	}
-	onKafka := func(name string, inject injection) fault {
-		return fault{name: name, target: "Kafka", disturbs: serviceNames[c.random.IntN(len(serviceNames))], inject: inject}
 	}
 	onPostgres := func(name string, inject injection) fault {
 		return fault{name: name, target: "Postgres", disturbs: stage.Aggregate.Name, inject: inject}
 	}
 	anyStage := stage.Stages[c.random.IntN(len(stage.Stages))]
 	return append(all,
-		onKafka("lose Kafka's acknowledgements", c.lose(proxy.LoseReplies, time.Second, c.toKafka...)),
-		onKafka("cut connections to Kafka", cut(c.toKafka...)),
-		onKafka("add a partition to "+anyStage.From, c.grow(anyStage)),
-		onKafka("write malformed records", c.poison),
-		onKafka("kill and restart every broker", c.killBrokers),
-		onKafka("kill a leader of "+anyStage.From, c.killLeader(anyStage)),
+		c.onKafka("lose Kafka's acknowledgements", c.lose(proxy.LoseReplies, time.Second, c.toKafka...)),
+		c.onKafka("cut connections to Kafka", cut(c.toKafka...)),
+		c.onKafka("add a partition to "+anyStage.From, c.grow(anyStage)),
+		c.onKafka("write malformed records", c.poison),
 		onPostgres("lose Postgres's acknowledgements", c.lose(proxy.LoseReplies, time.Second, c.toPostgres)),
 		onPostgres("cut connections to Postgres", cut(c.toPostgres)),
 		onPostgres("make Postgres unreachable", c.isolatePostgres),
 		onPostgres("kill Postgres", c.stopPostgres(func() { c.postgres.kill() })),
 		onPostgres("restart Postgres", c.stopPostgres(func() { _ = c.postgres.Stop() })),
 	)
+}
+
+func (c *chaos) brokerFaults() []fault {
+	anyStage := stage.Stages[c.random.IntN(len(stage.Stages))]
+	return []fault{
+		c.onKafka("kill and restart every broker", c.killBrokers),
+		c.onKafka("kill a leader of "+anyStage.From, c.killLeader(anyStage)),
+	}
+}
+
+func (c *chaos) onKafka(name string, inject injection) fault {
+	return fault{name: name, target: "Kafka", disturbs: serviceNames[c.random.IntN(len(serviceNames))], inject: inject}
 }
 
 func (c *chaos) serviceFaults(name string) []fault {
@@ -73,13 +80,11 @@ func (c *chaos) serviceFaults(name string) []fault {
 	}
 	faults := []fault{
 		onCopy("SIGKILL", syscall.SIGKILL, time.Second, func(s service) {
-			c.reap(name, s)
+			s.Wait()
 			s.Restart()
 		}),
 		onCopy("SIGTERM", syscall.SIGTERM, 2*time.Second, func(s service) {
-			if !c.reap(name, s) {
-				c.t.Errorf("%s did not stop cleanly", name)
-			}
+			c.awaitCleanEnd(name, s)
 			s.Restart()
 		}),
 		onCopy("SIGSTOP", syscall.SIGSTOP, outlastsSession, func(s service) { s.Signal(syscall.SIGCONT) }),

@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 	// A test must never reach the pipeline of whoever runs it.
 	for _, setting := range os.Environ() {
 		name, _, _ := strings.Cut(setting, "=")
-		if family, _, _ := strings.Cut(name, "_"); strings.Contains(" KAFKA DATABASE INGEST TENOR ", " "+family+" ") && !strings.HasPrefix(name, "TENOR_TEST_") {
+		if family, _, _ := strings.Cut(name, "_"); strings.Contains(" KAFKA DATABASE EXPLORER INGEST TENOR ", " "+family+" ") && !strings.HasPrefix(name, "TENOR_TEST_") {
 			_ = os.Unsetenv(name)
 		}
 	}

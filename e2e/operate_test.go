@@ -87,7 +87,7 @@ func TestBadSettingStopsAServiceWithItsName(t *testing.T) {
 		{"ingest", "KAFKA_BROKERS="},
 		{"ner-scope", "TENOR_MODEL=missing"},
 		{"ner-scope", "TENOR_COMPANIES=missing"},
-		{"relevance", "TENOR_MODEL=missing"},
+		{"relevance", "TENOR_RELEVANCE=missing"},
 		{"relevance", "TENOR_PARTITIONS=many"},
 		{"aggregate", "DATABASE_URL=postgres://tenor:hunter2@127.0.0.1:port/"},
 	} {
@@ -114,9 +114,11 @@ func TestEveryServiceIsVisibleAndStopsCleanly(t *testing.T) {
 	}
 }
 
-// get returns a page of the ops server, or else why not.
-func (s service) get(path string) string {
-	response, err := http.Get("http://" + s.ops + path)
+func (s service) get(path string) string { return get("http://" + s.ops + path) }
+
+// get returns a page, or else why not.
+func get(url string) string {
+	response, err := http.Get(url)
 	if err != nil {
 		return err.Error()
 	}

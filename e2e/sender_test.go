@@ -10,6 +10,8 @@ import (
 const (
 	sendsPerRequest = 15
 	requestEvery    = 100 * time.Millisecond
+	// maxOpen slows the sender to what a copy can take.
+	maxOpen = 3
 )
 
 // sender posts a steady stream to the copies of ingest in turn. It never tries
@@ -42,6 +44,9 @@ func startSender(source *newsroom, copies []service) *sender {
 			case <-stopped:
 				return
 			case <-time.After(requestEvery):
+			}
+			if s.open[turn].Load() >= maxOpen {
+				continue
 			}
 			r, i := &request{sends: source.next(sendsPerRequest)}, turn
 			s.history = append(s.history, r)

@@ -22,18 +22,18 @@ import (
 // running is a tenor up that has said how to connect.
 type running struct {
 	*child.Process
-	database, stories string
+	database, stories, explorer string
 }
 
 func up(t *testing.T, data string, files ...string) running {
 	t.Helper()
-	p := child.Start(t, []string{"INGEST_ADDR=127.0.0.1:0"}, append([]string{program("tenor"), "up", "--data", data}, files...)...)
+	p := child.Start(t, []string{"INGEST_ADDR=127.0.0.1:0", "EXPLORER_ADDR=127.0.0.1:0"}, append([]string{program("tenor"), "up", "--data", data}, files...)...)
 	child.Await(t, "tenor up is running", func() bool { return !p.Running() || strings.Contains(p.Output(), "Ctrl-C stops") })
 	if !p.Running() {
 		t.Fatal("tenor up has ended")
 	}
 	find := func(pattern string) string { return regexp.MustCompile(pattern).FindString(p.Output()) }
-	return running{p, find(`postgres://[^"]+`), find(`http://\S+/stories`)}
+	return running{p, find(`postgres://[^"]+`), find(`http://\S+/stories`), find(`http://\S+`)}
 }
 
 func (r running) postgresListens() bool {
@@ -49,6 +49,7 @@ func TestUpServesCommandsAndStopsCleanly(t *testing.T) {
 	if password := must(pgx.ParseConfig(must(postgres.SavedURL(filepath.Join(data, "postgres"))))).Password; strings.Contains(r.Output(), password) {
 		t.Error("the password was printed")
 	}
+	says(t, get(r.explorer+"/?q=Boeing"), "Boeing", "BA")
 	db := storetest.Connect(t, r.database)
 	checkAgainstAnalyze(t, db, examples)
 

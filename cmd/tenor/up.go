@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,9 +11,6 @@ import (
 
 	"tenor/embedded"
 	aggregate "tenor/services/aggregate/service"
-	"tenor/services/aggregate/store"
-	"tenor/services/ingest/readers"
-	ingest "tenor/services/ingest/service"
 	nerscope "tenor/services/ner-scope/service"
 	relevance "tenor/services/relevance/service"
 	"tenor/shared/stage"
@@ -77,7 +73,7 @@ func (c *upCommand) Run(ctx context.Context) (err error) {
 	stored := false
 	group.Go(func() (err error) {
 		if !c.Once {
-			if ways.ingest, err = c.serveIngest(ctx, group, p); err != nil {
+			if err := c.serve(ctx, group, &ways); err != nil {
 				return err
 			}
 		}
@@ -86,7 +82,7 @@ func (c *upCommand) Run(ctx context.Context) (err error) {
 		}
 		if stored = true; c.Once {
 			stop()
-			fmt.Printf("\nTo query the results or add to them: tenor up%s\n", where.flag())
+			fmt.Printf("\nTo explore the results or add to them: tenor up%s\n", where.flag())
 			return nil
 		}
 		if refused != nil {
@@ -112,49 +108,4 @@ func runService[C any](ctx context.Context, p *stage.Pipeline, run func(context.
 		return err
 	}
 	return run(ctx, p, config)
-}
-
-// serveIngest returns the address at which it takes stories.
-func (c *upCommand) serveIngest(ctx context.Context, group *errgroup.Group, p *stage.Pipeline) (string, error) {
-	config, err := stage.Load[ingest.Config]()
-	if err != nil {
-		return "", err
-	}
-	config.Settings = c.Input
-	listener, err := ingest.Listen(config)
-	if err != nil && os.Getenv("INGEST_ADDR") == "" { // the usual port may be another pipeline's
-		config.Addr = "127.0.0.1:0"
-		listener, err = ingest.Listen(config)
-	}
-	if err != nil {
-		return "", err
-	}
-	group.Go(func() error { return ingest.Serve(ctx, p, config, listener) })
-	return listener.Addr().String(), nil
-}
-
-// takeIn sends files, waits until they and any backlog are stored, and shows the top entities.
-// Records that were refused on the way do not stop it.
-func takeIn(ctx context.Context, p *stage.Pipeline, db *store.Store, paths []string, options readers.Options) (refused, err error) {
-	before, err := findLetters(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	var summary readers.Summary
-	if len(paths) > 0 {
-		if summary, err = sendFiles(ctx, p, paths, options); err != nil {
-			return nil, err
-		}
-	}
-	if err := catchUp(ctx, p); err != nil {
-		return nil, err
-	}
-	after, err := findLetters(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	if n := after.dismissed.Behind() - before.dismissed.Behind(); n > 0 {
-		refused = fmt.Errorf("%d records were dead-lettered; tenor redrive lists the reasons", n)
-	}
-	return cmp.Or(refused, summary.Err()), showTop(ctx, db)
 }

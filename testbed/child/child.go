@@ -60,6 +60,9 @@ func (p *Process) Restart() {
 	}()
 }
 
+// Pid returns the id of the latest run.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
 // Signal sends a signal, unless the process has ended.
 func (p *Process) Signal(signal syscall.Signal) { _ = p.cmd.Process.Signal(signal) }
 
@@ -107,7 +110,7 @@ const Patience = 3 * time.Minute
 // Await polls for something that another process gives no signal of.
 func Await(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !happened(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(Patience); !happened(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

@@ -50,6 +50,10 @@ shift 2
 		transaction.state.log.num.partitions=1
 		transaction.state.log.replication.factor=1
 		transaction.state.log.min.isr=1
+		num.network.threads=1
+		num.io.threads=2
+		background.threads=2
+		group.coordinator.threads=1
 		log.cleaner.dedupe.buffer.size=2097152
 		log.index.size.max.bytes=1048576
 	EOF

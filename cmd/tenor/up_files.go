@@ -10,9 +10,35 @@ import (
 	"time"
 
 	"tenor/services/aggregate/store"
-	"tenor/shared/message"
+	"tenor/services/ingest/readers"
 	"tenor/shared/stage"
 )
+
+// takeIn sends files, waits until they and any backlog are stored, and shows the top entities.
+// Records that were refused on the way do not stop it.
+func takeIn(ctx context.Context, p *stage.Pipeline, db *store.Store, paths []string, options readers.Options) (refused, err error) {
+	before, err := findLetters(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	var summary readers.Summary
+	if len(paths) > 0 {
+		if summary, err = sendFiles(ctx, p, paths, options); err != nil {
+			return nil, err
+		}
+	}
+	if err := catchUp(ctx, p); err != nil {
+		return nil, err
+	}
+	after, err := findLetters(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	if n := after.dismissed.Behind() - before.dismissed.Behind(); n > 0 {
+		refused = fmt.Errorf("%d records were dead-lettered; tenor redrive lists the reasons", n)
+	}
+	return cmp.Or(refused, summary.Err()), showTop(ctx, db)
+}
 
 // catchUp waits until what has been sent so far is stored, showing how far each stage is behind.
 func catchUp(ctx context.Context, p *stage.Pipeline) error {
@@ -47,27 +73,4 @@ func showTop(ctx context.Context, db *store.Store) error {
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%+.2f\n", shorten(e.Name, 32), printable(e.Ticker), e.Stories, e.Positive, e.Neutral, e.Negative, e.Score)
 	}
 	return table.Flush()
-}
-
-// waysIn are the addresses of a running tenor up.
-type waysIn struct {
-	pipeline              *stage.Pipeline
-	where                 settings
-	database, ingest, ops string
-}
-
-func (w waysIn) show() error {
-	config, err := stage.Load[stage.Config](w.where.overrides...)
-	if err != nil {
-		return err
-	}
-	fmt.Printf(`
-SQL      psql "%s" -c 'TABLE tenor.sentiment_daily'
-Kafka    kcat -C -b %s -t %s
-Send     tenor send%s FILE, or POST to http://%s/stories
-Metrics  http://%s/metrics
-
-Running. Ctrl-C stops.
-`, cmp.Or(w.database, "$DATABASE_URL"), strings.Join(config.Brokers, ","), w.pipeline.Name(message.TopicStorySentiment), w.where.flag(), w.ingest, w.ops)
-	return nil
 }
