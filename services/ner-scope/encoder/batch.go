@@ -20,7 +20,7 @@ type batch struct {
 }
 
 func newBatch(n *network, kernels *kernel.Set) *batch {
-	const rows = batchPieces + kernel.Lanes
+	const rows = batchPieces + kernel.SpareRows
 	widest := max(3*n.Hidden, n.Inner)
 	return &batch{
 		network: n, Set: kernels,
@@ -85,10 +85,7 @@ func (b *batch) apply(l *linear, dst, x []float32) {
 	for c := 0; c < l.out; c += kernel.TileColumns {
 		weights := l.weights[c*l.in:][:kernel.TileColumns*l.in]
 		panels := (*[4]kernel.Panel)(l.panels[c/kernel.PanelColumns:])
-		for r := 0; r < len(b.pieces); r += kernel.TileRows {
-			tile, scales := b.bytes[r*l.in:][:kernel.TileRows*l.in], (*[kernel.TileRows]kernel.Scale)(b.scales[r:])
-			b.Product(dst[r*l.out+c:], l.out, tile, scales, weights, panels)
-		}
+		b.Product(dst[c:], l.out, b.bytes, b.scales[:len(b.pieces)], weights, panels)
 	}
 }
 

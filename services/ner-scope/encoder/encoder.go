@@ -71,5 +71,7 @@ func (e *Encoder) Score(rows []float32, doc *text.Document, marks []uint8) {
 	for _, sentence := range doc.Sentences {
 		read(sentence.Range)
 	}
-	b.flush(rows)
+	if len(b.pieces) > 0 {
+		b.flush(rows)
+	}
 }

@@ -6,12 +6,28 @@
 // addition, which is why the Go code wraps each product in a conversion.
 package kernel
 
-// Product computes a tile of TileRows by TileColumns, from panels of PanelColumns.
+// Product multiplies each row of bytes in x by four panels of signed weights, giving TileColumns of dst.
+// A panel holds four weights of each column, then the next four. There must be a row, and past
+// the last, x, dst and the capacity of rows must have room for SpareRows more.
+type Product func(dst []float32, stride int, x []byte, rows []Scale, weights []byte, panels *[4]Panel)
+
+// The sizes that Product works in.
 const (
-	TileRows     = 6
 	TileColumns  = 64
 	PanelColumns = 16
+	SpareRows    = 32
+	tileRows     = 6
 )
+
+// byTiles makes a Product from one for a few rows, whose sums fit in registers.
+func byTiles(tile func(dst []float32, stride int, x []byte, rows *[tileRows]Scale, weights []byte, panels *[4]Panel)) Product {
+	return func(dst []float32, stride int, x []byte, rows []Scale, weights []byte, panels *[4]Panel) {
+		depth := len(weights) / TileColumns
+		for r := 0; r < len(rows); r += tileRows {
+			tile(dst[r*stride:], stride, x[r*depth:][:tileRows*depth], (*[tileRows]Scale)(rows[r:r+tileRows]), weights, panels)
+		}
+	}
+}
 
 // MaxWeight bounds a weight's size, so that AVX2 can add two products with a byte in 16 bits.
 const MaxWeight = 63
@@ -31,12 +47,10 @@ type Panel struct {
 }
 
 // Set is the kernels for one kind of processor. They check no bounds, and
-// vectors are a multiple of 32 long.
+// vectors are a multiple of 64 long.
 type Set struct {
-	Name string
-	// Product multiplies a tile's rows of bytes, which fill x, by its panels of
-	// signed weights. A panel holds four weights of each column, then the next four.
-	Product func(dst []float32, stride int, x []byte, rows *[TileRows]Scale, weights []byte, panels *[4]Panel)
+	Name    string
+	Product Product
 	// Mix sets row r of dst, for MixRows rows, to the sum over k < depth of
 	// a[r*aRow+k*aStep] times row k of b.
 	Mix func(dst []float32, dstRow int, a []float32, aRow, aStep int, b []float32, bRow, depth int)

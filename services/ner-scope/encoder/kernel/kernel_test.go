@@ -39,9 +39,9 @@ func check(t *testing.T, tolerance float64, run func(*Set, *rand.Rand) (got []fl
 func TestProduct(t *testing.T) {
 	check(t, 1e-3, func(s *Set, r *rand.Rand) ([]float32, []float64) {
 		const stride = TileColumns + 8
-		depth := []int{32, 384, 1536}[r.IntN(3)]
-		x, weights := make([]byte, TileRows*depth), make([]byte, TileColumns*depth)
-		var rows [TileRows]Scale
+		depth, n := []int{64, 384, 1536}[r.IntN(3)], 1+r.IntN(80)
+		x, weights := make([]byte, (n+SpareRows)*depth), make([]byte, TileColumns*depth)
+		rows := make([]Scale, n, n+SpareRows)
 		var panels [4]Panel
 		for i := range x {
 			x[i] = byte(r.IntN(256))
@@ -52,7 +52,7 @@ func TestProduct(t *testing.T) {
 		for i := range rows {
 			rows[i] = Scale{-r.Float32(), r.Float32() / 100}
 		}
-		got, exact := make([]float32, TileRows*stride), make([]float64, TileRows*stride)
+		got, exact := make([]float32, (n+SpareRows)*stride), make([]float64, n*stride)
 		for column := range TileColumns {
 			p, c := column/PanelColumns, column%PanelColumns
 			panels[p].Scale[c], panels[p].Bias[c] = r.Float32()/1000, r.Float32()
@@ -72,8 +72,8 @@ func TestProduct(t *testing.T) {
 				exact[i*stride+column] += float64(panels[p].Bias[c])
 			}
 		}
-		s.Product(got, stride, x, &rows, weights, &panels)
-		return got, exact
+		s.Product(got, stride, x, rows, weights, &panels)
+		return got[:n*stride], exact
 	})
 }
 
@@ -124,7 +124,7 @@ func TestGELU(t *testing.T) {
 
 func TestQuantiseIsWithinHalfAStep(t *testing.T) {
 	check(t, 0.501, func(s *Set, r *rand.Rand) ([]float32, []float64) {
-		x := floats(r, 32*(1+r.IntN(12)), []float64{0, 1, 100}[r.IntN(3)])
+		x := floats(r, 64*(1+r.IntN(6)), []float64{0, 1, 100}[r.IntN(3)])
 		bytes := make([]byte, len(x))
 		scale := s.Quantise(bytes, x)
 		got, exact := make([]float32, len(x)), make([]float64, len(x))
@@ -137,7 +137,7 @@ func TestQuantiseIsWithinHalfAStep(t *testing.T) {
 
 func TestAddAndNormalise(t *testing.T) {
 	check(t, 1e-4, func(s *Set, r *rand.Rand) ([]float32, []float64) {
-		n := 32 * (1 + r.IntN(12))
+		n := 64 * (1 + r.IntN(6))
 		x, y, gain, bias := floats(r, n, 3), floats(r, n, 1), floats(r, n, 1), floats(r, n, 1)
 		exact := make([]float64, n)
 		var mean, variance float64

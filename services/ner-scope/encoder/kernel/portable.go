@@ -3,7 +3,7 @@ package kernel
 import "math"
 
 var portable = Set{
-	Name: "portable", Product: product, Mix: mix, Softmax: softmax, GELU: gelu,
+	Name: "portable", Product: byTiles(product), Mix: mix, Softmax: softmax, GELU: gelu,
 	bounds: bounds, toBytes: toBytes, addUp: addUp, standard: standard,
 }
 
@@ -22,11 +22,11 @@ var (
 )
 
 // product keeps two rows in each 64-bit word, which halves the multiplications.
-func product(dst []float32, stride int, x []byte, rows *[TileRows]Scale, weights []byte, panels *[4]Panel) {
-	depth := len(x) / TileRows
-	var sums [TileColumns][TileRows / 2]int64
+func product(dst []float32, stride int, x []byte, rows *[tileRows]Scale, weights []byte, panels *[4]Panel) {
+	depth := len(x) / tileRows
+	var sums [TileColumns][tileRows / 2]int64
 	for k := 0; k < depth; k += 4 {
-		var pairs [TileRows / 2][4]int64
+		var pairs [tileRows / 2][4]int64
 		for r := range pairs {
 			for i := range 4 {
 				pairs[r][i] = int64(x[2*r*depth+k+i]) | int64(x[(2*r+1)*depth+k+i])<<32

@@ -7,13 +7,13 @@ func vectorSets() []Set {
 		return nil
 	}
 	neon := portable
-	neon.Name, neon.Product = "neon", productNEON
+	neon.Name, neon.Product = "neon", byTiles(productNEON)
 	return []Set{neon}
 }
 
-func productNEON(dst []float32, stride int, x []byte, rows *[TileRows]Scale, weights []byte, panels *[4]Panel) {
-	depth := len(x) / TileRows
-	var sums [TileRows][PanelColumns]int32
+func productNEON(dst []float32, stride int, x []byte, rows *[tileRows]Scale, weights []byte, panels *[4]Panel) {
+	depth := len(x) / tileRows
+	var sums [tileRows][PanelColumns]int32
 	for p := range panels {
 		dotsNEON(&sums, &x[0], &weights[p*depth*PanelColumns], depth)
 		panel := &panels[p]
@@ -29,4 +29,4 @@ func productNEON(dst []float32, stride int, x []byte, rows *[TileRows]Scale, wei
 // dotsNEON multiplies a tile's rows, less 128 to make them signed, by one panel.
 //
 //go:noescape
-func dotsNEON(sums *[TileRows][PanelColumns]int32, x, weights *byte, depth int)
+func dotsNEON(sums *[tileRows][PanelColumns]int32, x, weights *byte, depth int)
