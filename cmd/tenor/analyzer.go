@@ -13,7 +13,7 @@ import (
 // modelFlags are the flags of every command that analyses stories.
 type modelFlags struct {
 	Model     string `env:"TENOR_MODEL" group:"Analysis" placeholder:"NAME" help:"A bundled model (news, fast, medical), or a model file."`
-	Companies string `env:"TENOR_COMPANIES" group:"Analysis" placeholder:"FILE" help:"A company directory, in place of the bundled one."`
+	Companies string `env:"TENOR_COMPANIES" group:"Analysis" placeholder:"FILE" help:"A file from tenor companies import, laid over the bundled directory."`
 	Relevance string `env:"TENOR_RELEVANCE" group:"Analysis" placeholder:"METHOD" help:"How expressions are bound to entities, if not by the best method."`
 }
 
