@@ -52,12 +52,7 @@ def main(path: str, once: bool) -> None:
     if topic.error:
         raise KafkaException(topic.error)
     saved = dict(db.execute("SELECT part, next FROM offsets"))
-    consumer.assign(
-        [
-            TopicPartition(TOPIC, p, saved.get(p, OFFSET_BEGINNING))
-            for p in topic.partitions
-        ]
-    )
+    consumer.assign([TopicPartition(TOPIC, p, saved.get(p, OFFSET_BEGINNING)) for p in topic.partitions])
 
     unfinished: set[int | None] = set(topic.partitions)
     while unfinished or not once:
