@@ -24,26 +24,26 @@ OURS = Path(__file__).resolve().parent.parent / "data"
 
 # Each labelled file: how often an epoch holds it, and how many reworded copies the teacher labels.
 LABELLED = {
-    "finentity/train.jsonl": (3.5, 8),
-    "sentfin/train.jsonl": (1.3, 3),
-    "stories/train.jsonl": (0.8, 2),
+    "finentity/train.jsonl": (3.5, 6),
+    "sentfin/train.jsonl": (1.3, 2),
+    "stories/train.jsonl": (0.8, 1),
     "ner/wikigold/train.jsonl": (0.4, 0),
-    "data/sentences.jsonl": (1.2, 2),
+    "data/sentences.jsonl": (1.2, 1),
     "data/stories.jsonl": (1.0, 1),
     "data/wikinews.jsonl": (1.0, 0),
 }
 # Each file that the teacher labels, and how many of its words.
 UNLABELLED = {
-    "text/wikinews-business/all.jsonl.gz": 450_000,
-    "text/sec-earnings-releases/all.jsonl.gz": 30_000,
-    "text/sec-mda-paragraphs/all.jsonl.gz": 40_000,
+    "text/wikinews-business/all.jsonl.gz": 260_000,
+    "text/sec-earnings-releases/all.jsonl.gz": 15_000,
+    "text/sec-mda-paragraphs/all.jsonl.gz": 15_000,
 }
-PEOPLE, PEOPLE_SENTENCES = "newsmtsc/train.jsonl", 1500
+PEOPLE, PEOPLE_SENTENCES = "newsmtsc/train.jsonl", 1000
 HEADLINES = "finance-tweets/train.jsonl"
 MEASURED = ["finentity/dev.jsonl", "sentfin/dev.jsonl"]
 
-TEACHER = Schedule(steps=1900, lines=6, rate=4e-5, new_rate=5e-4)
-STUDENT = Schedule(steps=8800, lines=10, rate=2e-4, new_rate=1e-3)
+TEACHER = Schedule(steps=1400, lines=6, rate=4e-5, new_rate=5e-4)
+STUDENT = Schedule(steps=5200, lines=10, rate=2e-4, new_rate=1e-3)
 
 Corpus = dict[str, list[Sentence]]
 
