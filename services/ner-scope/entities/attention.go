@@ -27,9 +27,9 @@ const (
 	objectWeight  = 0.35
 	asideWeight   = 0.02
 	// standingWeight lets the story's topic outlast a name that was mentioned in passing.
-	standingWeight = 0.3
+	standingWeight = 0.14
 	// titleWeight is the further standing of the first entity that a title names.
-	titleWeight = 0.4
+	titleWeight = 0.18
 	// remembered bounds the entities in mind, and so the work for each pronoun.
 	remembered = 12
 )

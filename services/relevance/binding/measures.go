@@ -22,6 +22,7 @@ const far = boost.Levels - 1
 // candidate is how one entity stands toward one expression.
 type candidate struct {
 	before, after *story.Mention // its nearest mentions; one inside the expression is after
+	name          *story.Mention // its last name before
 	// attention sums its earlier mentions, the recent and prominent ones counting most.
 	attention float32
 	// pull is a first guess at its claim, which picks the rival that others are measured against.
@@ -29,7 +30,7 @@ type candidate struct {
 }
 
 // Shape is that of the model that reads Describe's rows.
-var Shape = boost.Shape{Classes: Labels, Width: 81}
+var Shape = boost.Shape{Classes: Labels, Width: 94}
 
 // Describe writes a row for each of some pairs, in which those of one expression and type are together.
 func Describe(rows *boost.Rows, s *story.Story, known Known, pairs []Pair) {
@@ -81,9 +82,26 @@ func describeContest(rows *boost.Rows, s *story.Story, known Known, tones []tone
 			boost.Share(0.5+float32(x.Sign())*own.sum/(2*own.count+1)),
 			boost.Flag(c.before != nil && c.before.Paragraph == x.Paragraph && opensParagraph(cast, c.before)),
 		)
+		describeNames(rows, x, candidates[:len(pairs)], c)
 		describeWords(rows, s, x, c, previous)
 		rows.End()
 	}
+}
+
+// describeNames looks past pronouns and nouns, which may have been given to the wrong entity, and at an object just ahead.
+func describeNames(rows *boost.Rows, x *story.Expression, candidates []candidate, c *candidate) {
+	since, namedLater := uint8(far), 0
+	if c.name != nil {
+		since = boost.Count(x.Sentence - c.name.Sentence)
+	}
+	for _, other := range candidates {
+		if other.name != nil && (c.name == nil || other.name.List.From > c.name.List.From) {
+			namedLater++
+		}
+	}
+	ahead := c.after != nil && c.after.Sentence == x.Sentence && c.after.From-x.To < 4
+	rows.Levels(since, boost.Count(namedLater), boost.Flag(c.name != nil && c.name.List.Opens),
+		boost.Flag(ahead && c.after.From < x.To), boost.Flag(ahead && c.after.List.Before&story.Preposition != 0))
 }
 
 func newCandidate(s *story.Story, known Known, p Pair) candidate {
@@ -94,7 +112,9 @@ func newCandidate(s *story.Story, known Known, p Pair) candidate {
 	for _, m := range mentions[max(0, i-remembered):i] {
 		back := float32(x.Sentence - m.Sentence)
 		c.attention += prominence(m) / (1 + back*back/2)
-		c.before = m
+		if c.before = m; m.Source.Kind == message.Name {
+			c.name = m
+		}
 	}
 	c.pull = 0.02 + c.attention/4
 	if f := known.Foci[p.Entity.Index]; f.Focus != "" {
@@ -161,7 +181,7 @@ func describeEntity(rows *boost.Rows, s *story.Story, known Known, e *story.Enti
 }
 
 // describeExpression returns the measures that are the same for every entity of a type.
-func describeExpression(s *story.Story, x *story.Expression, cast *story.Cast) [18]uint8 {
+func describeExpression(s *story.Story, x *story.Expression, cast *story.Cast) [26]uint8 {
 	sentence := s.Sentences[x.Sentence].Range
 	first, last := story.Following(cast.Mentions, sentence.From), story.Following(cast.Mentions, sentence.To)
 	previous, _ := neighbours(cast.Mentions, x.From)
@@ -170,16 +190,38 @@ func describeExpression(s *story.Story, x *story.Expression, cast *story.Cast) [
 	if previous != nil {
 		silence, clause.From = boost.Count(x.Sentence-previous.Sentence), max(clause.From, min(previous.To, x.From))
 	}
+	gap, kind, nearest := describeOtherTypes(s, x, cast, previous)
 	inside, cues := s.CuesIn(x.Range), s.CuesIn(opening)
 	return [...]uint8{
 		cast.Level(), boost.Count(len(cast.Entities)), boost.Count(x.Sentence), boost.Ratio(x.From, len(s.Tokens)),
 		boost.Count(opening.Len()), boost.Count(x.Len()), silence,
-		boost.Count(last - first), boost.Count(s.MentionsIn(x.Sentence) - (last - first)),
+		boost.Count(last - first), boost.Count(s.ExpressionsIn(x.Sentence)),
 		boost.Count(s.Count(clause, story.Market)), boost.Flag(s.SentenceCues(x.Sentence)&story.Market != 0),
 		boost.Count(s.Count(text.Range{From: max(clause.From, sentence.From+1), To: x.From}, story.Capital)),
 		boost.Flag((cues|inside)&story.We != 0), boost.Flag(cues&story.Anaphor != 0), boost.Flag((cues|inside)&story.Stock != 0),
 		boost.Flag(inside&(story.Contest|story.Rival) != 0), boost.Flag(inside&story.Deal != 0), boost.Flag(inside&story.Number != 0),
+		boost.Count(s.HeadingsAround(x.Sentence)), boost.Count(s.ProseAfter(x.Sentence)), boost.Count(s.Count(sentence, story.Debris)),
+		boost.Flag(s.SentenceCues(x.Sentence)&story.Quote != 0), boost.Count(s.Count(sentence, story.Number)),
+		boost.Count(gap), kind, boost.Flag(nearest),
 	}
+}
+
+// describeOtherTypes finds the last mention of another type in the sentence before the
+// expression's end: how far back it is, its type, and whether it is nearer than the cast's own.
+func describeOtherTypes(s *story.Story, x *story.Expression, cast *story.Cast, own *story.Mention) (gap int, kind uint8, nearest bool) {
+	var last *story.Mention
+	for _, other := range s.Casts {
+		if other == cast || other.Type == message.Person { // most story sets leave people unlabelled
+			continue
+		}
+		if m, _ := neighbours(other.Mentions, x.To); m != nil && m.Sentence == x.Sentence && (last == nil || m.From > last.From) {
+			last = m
+		}
+	}
+	if last == nil {
+		return text.MaxSentence, far, false
+	}
+	return x.From - last.To, last.Entity.Cast.Level(), own == nil || last.From > own.From
 }
 
 // side is the measures of a mention on one side of an expression. The first few, brief, are kept for a rival.

@@ -1,6 +1,8 @@
 package focus
 
 import (
+	"slices"
+
 	"tenor/services/relevance/boost"
 	"tenor/services/relevance/role"
 	"tenor/services/relevance/story"
@@ -33,6 +35,8 @@ type standing struct {
 	// beside counts its sentences that also mention the top-ranked other entity, and deals those that tell of a deal.
 	beside, deals                            int
 	names, tickers, expressions, longestList int
+	// claims counts the expressions that it is last to be mentioned before, in their paragraph, and quotes its sentences with a number after it.
+	claims, quotes int
 	// order counts the subjects that appear before it.
 	order  int
 	inLead bool
@@ -43,11 +47,14 @@ type survey struct {
 	standings                                            []standing // by rank
 	mentions, leads, alone                               topTwo     // among subjects
 	subjects, inTitle, inLead, frequent, leading, tagged int
-	total                                                int
+	// acting counts the subjects with a claim, and quoted those with a quote.
+	acting, quoted, claimed int
+	claims                  topTwo
+	total                   int
 }
 
 // Shape is that of the model that reads Describe's rows.
-var Shape = boost.Shape{Classes: len(Classes), Width: 55}
+var Shape = boost.Shape{Classes: len(Classes), Width: 73}
 
 // Describe writes a row for each entity.
 func Describe(rows *boost.Rows, s *story.Story, roles []role.Estimate) {
@@ -62,6 +69,7 @@ func Describe(rows *boost.Rows, s *story.Story, roles []role.Estimate) {
 	lead := min(s.Lead(), len(s.Sentences)-1)
 	title := text.Range{To: s.Sentences[max(s.Lead()-1, 0)].To}
 	titleCues, leadDeals := s.CuesIn(title), s.Count(s.Sentences[lead].Range, story.Deal)
+	leadMarkets := s.Count(s.Sentences[lead].Range, story.Market)
 	for i := range s.Entities {
 		e := &s.Entities[i]
 		cast := surveys[e.Cast]
@@ -90,7 +98,14 @@ func Describe(rows *boost.Rows, s *story.Story, roles []role.Estimate) {
 			boost.Ratio(cast.standings[0].sentences.shared(), cast.standings[0].sentences.units),
 			boost.Flag(titleCues&story.Deal != 0), boost.Flag(titleCues&story.Roundup != 0), boost.Flag(titleCues&story.Market != 0),
 			boost.Flag(titleCues&story.Number != 0), boost.Count(leadDeals),
+
+			boost.Count(own.claims), boost.Ratio(own.claims, cast.claimed), boost.Ratio(own.claims, own.claims+cast.claims.without(own.claims)),
+			boost.Count(own.quotes), boost.Count(cast.acting), boost.Count(cast.quoted), boost.Ratio(cast.acting, cast.subjects),
+			boost.Ratio(cast.claims.first, cast.claimed), boost.Ratio(cast.claimed, len(s.Expressions)),
+			boost.Ratio(cast.subjects, len(s.Sentences)), boost.Count(leadMarkets), boost.Flag(s.Lead() > 0),
+			boost.Ratio(cast.standings[0].paragraphs.span+1, s.Paragraphs()),
 		)
+		describeTie(rows, s, e)
 		if e.InTitle() || own.leads > 0 && 3*n >= rival {
 			const most = 24
 			for _, word := range s.Words[:min(title.To, most)] {
@@ -98,6 +113,31 @@ func Describe(rows *boost.Rows, s *story.Story, roles []role.Estimate) {
 			}
 		}
 		rows.End()
+	}
+}
+
+// describeTie tells what stands between an entity's first mention and its nearest
+// neighbour in the sentence: "buys" makes related topics, and "rises while" a few in turn.
+func describeTie(rows *boost.Rows, s *story.Story, e *story.Entity) {
+	const longest = 12
+	first, mentions := e.Mentions[0], e.Cast.Mentions
+	between := text.Range{}
+	if i := first.Order - 1; i >= 0 && mentions[i].Sentence == first.Sentence {
+		between = text.Range{From: mentions[i].To, To: first.From}
+	} else if i := slices.IndexFunc(mentions[first.Order:min(len(mentions), first.Order+4)], func(m *story.Mention) bool { return m.Entity != e }); i > 0 {
+		if next := mentions[first.Order+i]; next.Sentence == first.Sentence {
+			between = text.Range{From: first.To, To: next.From}
+		}
+	}
+	cues := s.CuesIn(between)
+	rows.Levels(
+		boost.Count(between.Len()), boost.Flag(cues&story.Clause != 0), boost.Flag(cues&(story.Comma|story.And) != 0),
+		boost.Flag(cues&(story.Deal|story.Contest) != 0), boost.Flag(between.Len() > 0 && s.Words[between.To-1].Cue&story.Preposition != 0),
+	)
+	if first.Sentence <= s.Lead() {
+		for i := max(between.From, between.To-longest); i < between.To; i++ {
+			rows.Word(1, s.Words[i].Hash)
+		}
 	}
 }
 
@@ -115,6 +155,12 @@ func newSurvey(s *story.Story, cast *story.Cast, roles []role.Estimate) *survey 
 		own.heads += int(boost.Flag(m.Paragraph != paragraph))
 		paragraph = m.Paragraph
 	}
+	for _, x := range s.Expressions {
+		if i := story.Following(cast.Mentions, x.To); i > 0 && cast.Mentions[i-1].Paragraph == x.Paragraph {
+			v.standings[cast.Mentions[i-1].Entity.Rank].claims++
+			v.claimed++
+		}
+	}
 	for rank, e := range cast.Entities {
 		own := &v.standings[rank]
 		own.paragraphs, own.sentences = paragraphs[rank], sentences[rank]
@@ -122,6 +168,9 @@ func newSurvey(s *story.Story, cast *story.Cast, roles []role.Estimate) *survey 
 		if roles[e.Index].Role() != message.Subject {
 			continue
 		}
+		v.claims.add(own.claims)
+		v.acting += int(boost.Flag(own.claims > 0))
+		v.quoted += int(boost.Flag(own.quotes > 0))
 		v.total += len(e.Mentions)
 		v.mentions.add(len(e.Mentions))
 		v.leads.add(own.leads)
@@ -150,6 +199,7 @@ func (own *standing) read(s *story.Story, e *story.Entity) {
 			continue
 		}
 		own.inLead = own.inLead || m.Sentence == lead
+		own.quotes += int(boost.Flag(s.CuesIn(s.Around(text.Range{From: m.From, To: m.List.To}, 0, 5))&story.Number != 0))
 		if m.List.Opens {
 			own.leads++
 			own.expressions += s.ExpressionsIn(m.Sentence)

@@ -44,7 +44,7 @@ const (
 )
 
 // Shape is that of the model that reads Describe's rows.
-var Shape = boost.Shape{Classes: len(Classes), Width: 40}
+var Shape = boost.Shape{Classes: len(Classes), Width: 45}
 
 // Describe writes a row for each entity.
 func Describe(rows *boost.Rows, s *story.Story) {
@@ -61,7 +61,9 @@ func Describe(rows *boost.Rows, s *story.Story) {
 			boost.Flag(name&story.Broker != 0), boost.Flag(name&story.Outlet != 0),
 			boost.Count(s.Sentences[first.Sentence].Len()), boost.Share(s.CapitalsIn(first.Sentence)),
 			boost.Count(s.Count(s.Sentences[first.Sentence].Range, story.Debris)), boost.Count(s.MentionsIn(first.Sentence)),
-			e.Cast.Level(),
+			e.Cast.Level(), boost.Count(s.HeadingsAround(first.Sentence)), boost.Count(s.ProseAfter(first.Sentence)),
+			boost.Count(s.HeadingsAround(last.Sentence)), boost.Count(s.ProseAfter(0)),
+			boost.Count(s.Count(s.Sentences[max(first.Sentence-1, 0)].Range, story.Debris)),
 		)
 		describeWords(rows, s, e)
 		rows.End()
@@ -105,7 +107,7 @@ func cluesAt(s *story.Story, m *story.Mention) (found int) {
 		beforeSpeech:     ahead&story.Speech != 0,
 		rates:            s.SentenceCues(m.Sentence)&story.Rating != 0 && s.CuesIn(m.Range)&story.Broker != 0,
 		bracketed:        list.Before&story.Opening != 0,
-		unpunctuated:     m.Paragraph > 0 && s.SentenceCues(m.Sentence)&story.Stop == 0,
+		unpunctuated:     s.HeadingsAround(m.Sentence) > 0,
 		titleCase:        m.Paragraph > 0 && s.CapitalsIn(m.Sentence) > 0.55,
 		debris:           s.SentenceCues(m.Sentence)&story.Debris != 0 && s.Count(sentence.Range, story.Debris) > 1,
 		nearExpression:   s.ExpressionsIn(m.Sentence) > 0,

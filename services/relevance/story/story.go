@@ -82,6 +82,7 @@ func (x *Expression) Sign() float64 {
 func New(m *message.Mentions) (*Story, error) {
 	s := &Story{Document: text.Split(m.Title, m.Text)}
 	s.readWords()
+	s.findHeadings()
 	if err := s.addExpressions(m.Expressions); err != nil {
 		return nil, err
 	}
@@ -201,7 +202,7 @@ func Following(mentions []*Mention, token int) int {
 // Level numbers the types whose ways differ, for a model to tell them apart.
 // Any other is treated as a company is.
 func (c *Cast) Level() uint8 {
-	return uint8(1 + slices.Index([]message.Type{message.Drug, message.Disease, message.Person}, c.Type))
+	return uint8(1 + slices.Index([]message.Type{message.Organization, message.Asset, message.Drug, message.Disease, message.Person}, c.Type))
 }
 
 // In reports whether a mention of the entity starts in a range.

@@ -16,6 +16,7 @@ type Word struct {
 type sentence struct {
 	cues                            Cue
 	capitals, mentions, expressions int
+	headings, proseAfter            int
 }
 
 func (s *Story) readWords() {
@@ -38,6 +39,36 @@ func (s *Story) readWords() {
 		s.sentences[token.Sentence].cues |= cue
 	}
 }
+
+// findHeadings finds the lines that are not prose: those of the text that are one sentence with no full stop.
+func (s *Story) findHeadings() {
+	heading := func(i int) bool {
+		line := s.Sentences[i]
+		last := s.Tokens[line.To-1].Text
+		return line.Paragraph > 0 && last != "." && s.Words[line.To-1].Cue&(Quote|Closing) == 0 && (i == 0 || s.Sentences[i-1].Paragraph != line.Paragraph)
+	}
+	prose := 0
+	for end := len(s.Sentences); end > 0; {
+		start := end
+		for start > 0 && heading(start-1) {
+			start--
+		}
+		for i := start; i < end; i++ {
+			s.sentences[i].headings, s.sentences[i].proseAfter = end-start, prose
+		}
+		if start > 0 {
+			s.sentences[start-1].proseAfter = prose
+		}
+		prose, end = prose+1, start-1
+	}
+}
+
+// HeadingsAround is the length of the run of lines that a sentence is in, if it
+// is no prose, and else 0. A long run is a list of links, or a table.
+func (s *Story) HeadingsAround(i int) int { return s.sentences[i].headings }
+
+// ProseAfter counts the sentences of prose after one.
+func (s *Story) ProseAfter(i int) int { return s.sentences[i].proseAfter }
 
 // hashWord is FNV-1a over bytes with the bit cleared that tells ASCII's cases apart.
 func hashWord(word string) uint32 {
