@@ -92,6 +92,7 @@ func TestBundledModelsKeepTheirAccuracy(t *testing.T) {
 		{"fast", "open/finentity/dev.jsonl", "joint_f1", 0.6},
 		{"fast", "open/sentfin/dev.jsonl", "joint_f1", 0.71},
 		{"fast", "research/stories/labelled.jsonl", "polar_f1", 0.6},
+		{"medical", "open/bc5cdr/dev.jsonl", "span_f1", 0.7},
 	} {
 		out := tenor(nil, "eval", "--json", "--model", c.model, sharedtest.Path(t, "data/"+c.file)).succeeds(t)
 		if got := must(message.Decode[map[string]any]([]byte(out)))[c.figure].(float64); got < c.floor {

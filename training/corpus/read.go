@@ -117,6 +117,7 @@ func borrowText(story *Story, dataDir string, texts map[string]map[string]Story)
 func (s *Set) settle(story *Story) error {
 	words := map[message.Field][]rune{message.Title: []rune(story.Title), message.Text: []rune(story.Text)}
 	faults := []error{settleSentiment(&story.Sentiment)}
+	titleLabelled := false
 	for i := range story.Entities {
 		e := &story.Entities[i]
 		faults = append(faults, settleSentiment(&e.Sentiment))
@@ -126,6 +127,7 @@ func (s *Set) settle(story *Story) error {
 		}
 		for j := range e.Mentions {
 			faults = append(faults, settleSpan(&e.Mentions[j].Span, words), settleSentiment(&e.Mentions[j].Sentiment))
+			titleLabelled = titleLabelled || e.Mentions[j].Field == message.Title
 		}
 		s.settleType(e)
 	}
@@ -133,9 +135,13 @@ func (s *Set) settle(story *Story) error {
 		x := &story.Expressions[i]
 		s.Expressions = true
 		faults = append(faults, settleSpan(&x.Span, words), settleSentiment(&x.Sentiment))
+		titleLabelled = titleLabelled || x.Field == message.Title
 		if slices.ContainsFunc(x.Targets, func(t int) bool { return t < 0 || t >= len(story.Entities) }) {
 			faults = append(faults, fmt.Errorf("expression %q has a target that is not among the entities", x.Text))
 		}
+	}
+	if !titleLabelled && strings.HasPrefix(story.Text, story.Title) {
+		story.Title = "" // its names are labelled in the text, and here would be learned as no names
 	}
 	return errors.Join(faults...)
 }

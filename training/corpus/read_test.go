@@ -33,6 +33,17 @@ func TestLabelsMayBorrowTheirText(t *testing.T) {
 	}
 }
 
+func TestATitleThatOnlyTheTextLabelsIsLeftOut(t *testing.T) {
+	const row = `{"title":"Acme up","text":"Acme up. Again.","entities":[{"mentions":[{"start":0,"end":4}`
+	set, err := read(t, row+"]}]}\n"+row+`,{"field":"title","start":0,"end":4}]}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if unlabelled, labelled := set.Stories[0].Title, set.Stories[1].Title; unlabelled != "" || labelled != "Acme up" {
+		t.Errorf("the titles are %q and %q", unlabelled, labelled)
+	}
+}
+
 func TestBadLabelsAreRefusedWithTheirCause(t *testing.T) {
 	for rows, cause := range map[string]string{
 		"":      "no rows",

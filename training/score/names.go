@@ -12,12 +12,15 @@ import (
 func names(set *corpus.Set, analysed []message.StorySentiment) []Figure {
 	var spans Counts
 	var right int
+	var judged bool // some name has a sentiment
 	var confidence calibration
 	for i, story := range set.Stories {
 		wanted := map[message.Span]message.Sentiment{}
 		for _, e := range story.Entities {
-			if len(e.Types) > 0 {
-				wanted[e.Mentions[0].Span] = e.Sentiment
+			for _, m := range e.Mentions {
+				if len(e.Types) > 0 {
+					wanted[m.Span], judged = m.Sentiment, judged || m.Sentiment != ""
+				}
 			}
 		}
 		spans.Wanted += len(wanted)
@@ -34,6 +37,9 @@ func names(set *corpus.Set, analysed []message.StorySentiment) []Figure {
 				}
 			}
 		}
+	}
+	if !judged {
+		return []Figure{{"span_f1", spans.F1()}, {"mentions", float64(spans.Wanted)}}
 	}
 	joint := Counts{right, spans.Wanted, spans.Given}
 	return []Figure{
