@@ -3,7 +3,6 @@ package bench
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -131,11 +130,9 @@ func (p *pipeline) latencies(rate float64, lasting time.Duration) (waits []time.
 	for i, body := range bodies {
 		posts.Go(func() {
 			time.Sleep(time.Until(start.Add(time.Duration(float64(i) / rate * float64(time.Second)))))
-			response := must(client.Post("http://"+p.ingest+"/stories", "application/json", bytes.NewReader(body)))
 			reply := must(message.Decode[struct {
 				Results []message.Story `json:"results"`
-			}](must(io.ReadAll(response.Body))))
-			must(0, response.Body.Close())
+			}](read(client.Post("http://"+p.ingest+"/stories", "application/json", bytes.NewReader(body)))))
 			acknowledged <- posted{reply.Results[0].Key, time.Now()}
 		})
 	}
