@@ -64,7 +64,7 @@ func identify(doc *text.Document, named []entities.Entity) {
 		}
 	}
 	slices.SortFunc(names, func(a, b entities.Name) int { return a.From - b.From })
-	for _, found := range entities.Resolve(companies.Bundled(), doc, time.Time{}, names) {
+	for _, found := range entities.Resolve(companies.Bundled(), doc, time.Time{}, companies.Bundled().Scan(doc), names) {
 		e := owners[found.Mentions[0].From]
 		if e == nil || e.ID != "" {
 			continue

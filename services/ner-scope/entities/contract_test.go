@@ -38,7 +38,7 @@ func TestResultsAreWellFormed(t *testing.T) {
 				from = to + random.IntN(6)
 			}
 		}
-		found := entities.Resolve(companies.Bundled(), doc, time.Time{}, names)
+		found := entities.Resolve(companies.Bundled(), doc, time.Time{}, companies.Bundled().Scan(doc), names)
 		entities.Corefer(companies.Bundled(), doc, found)
 		if fault := faultIn(doc, found); fault != "" {
 			t.Fatalf("%s in %q, %q: %s", fault, title, body, describe(doc, found))
@@ -93,7 +93,7 @@ func BenchmarkStory(b *testing.B) {
 			b.SetBytes(int64(len(c[1])))
 			b.ReportAllocs()
 			for b.Loop() {
-				found := entities.Resolve(companies.Bundled(), doc, time.Time{}, names)
+				found := entities.Resolve(companies.Bundled(), doc, time.Time{}, companies.Bundled().Scan(doc), names)
 				entities.Corefer(companies.Bundled(), doc, found)
 			}
 		})

@@ -32,7 +32,7 @@ func TestCorefer(t *testing.T) {
 		"{d:Zorvimab} eased {i:lupus}. The drug failed later, and the disease returned.": "drug Zorvimab: The drug | disease lupus: the disease",
 	} {
 		doc, names := tagged(story)
-		found := entities.Resolve(companies.Bundled(), doc, time.Time{}, names)
+		found := entities.Resolve(companies.Bundled(), doc, time.Time{}, companies.Bundled().Scan(doc), names)
 		entities.Corefer(companies.Bundled(), doc, found)
 		for i := range found {
 			found[i].Mentions = slices.DeleteFunc(found[i].Mentions, func(m entities.Mention) bool { return m.Kind == message.Name })

@@ -47,16 +47,16 @@ type story struct {
 	candidates []companies.Candidate // scratch
 }
 
-// Resolve returns a story's entities in order of first mention, given the tagger's
-// names in reading order. Their ids differ, and no two mentions overlap.
+// Resolve returns a story's entities in order of first mention, given the directory's matches
+// and the tagger's names in reading order. Their ids differ, and no two mentions overlap.
 // If the time of publication is zero, names and tickers are the latest known.
-func Resolve(dir *companies.Directory, doc *text.Document, published time.Time, names []Name) []Entity {
+func Resolve(dir *companies.Directory, doc *text.Document, published time.Time, matches []companies.Match, names []Name) []Entity {
 	s := &story{
 		page: page{doc}, dir: dir, day: companies.DayOf(published),
 		taken: make([]bool, len(doc.Tokens)), headline: headlines(doc), byKey: map[companies.Key]*spelling{},
 	}
 	s.readSymbols()
-	s.gatherNames(names)
+	s.gatherNames(matches, names)
 	for _, sp := range s.spellings {
 		s.link(sp)
 	}

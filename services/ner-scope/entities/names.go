@@ -13,8 +13,7 @@ type name struct {
 }
 
 // gatherNames settles where the names are, from the tickers, the tagger and the directory.
-func (s *story) gatherNames(tagged []Name) {
-	matches := s.dir.Scan(s.Document)
+func (s *story) gatherNames(matches []companies.Match, tagged []Name) {
 	s.nameHolders(tagged)
 	rest := matches
 	for _, n := range tagged {

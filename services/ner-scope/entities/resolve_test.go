@@ -68,7 +68,7 @@ func check(t *testing.T, year int, cases map[string]string) {
 	t.Helper()
 	for story, want := range cases {
 		doc, names := tagged(story)
-		found := entities.Resolve(companies.Bundled(), doc, time.Date(year, 6, 1, 0, 0, 0, 0, time.UTC), names)
+		found := entities.Resolve(companies.Bundled(), doc, time.Date(year, 6, 1, 0, 0, 0, 0, time.UTC), companies.Bundled().Scan(doc), names)
 		if got := describe(doc, found); got != want {
 			t.Errorf("%s\n got %s\nwant %s", story, got, want)
 		}

@@ -2,6 +2,8 @@ package linear
 
 import (
 	"hash/maphash"
+	"math"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,26 +15,31 @@ import (
 // Part is the name of the tagger's weights in a model file.
 const Part = "tagger"
 
+const recentWords = 1 << 16
+
 // Scorer gives each token its row of scores. It is safe for concurrent use.
 type Scorer struct {
 	features *Features
 	weights  *learn.Weights
 	// Most features follow from one word's spelling, so their sums are kept for
 	// the words seen lately. A word replaces whichever one had its place.
-	recent [1 << 15]atomic.Pointer[scored]
+	recent [recentWords]atomic.Pointer[scored]
 	seed   maphash.Seed
 }
 
 type scored struct {
-	spelling string
+	spelling uint64 // its hash, which is too long for two words to share
 	Word
 	rows []float32 // what it adds to the tokens within Reach, in order
 }
 
 type scratch struct {
 	Sentence
-	words  []*Word
-	inputs []learn.Input
+	spellings []uint64
+	scored    []*scored
+	words     []*Word
+	inputs    []learn.Input
+	ends      []int // of each row's inputs
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -50,37 +57,64 @@ func (s *Scorer) Score(rows []float32, doc *text.Document, marks []uint8) {
 	width := s.weights.Width
 	for _, sentence := range doc.Sentences {
 		rows := rows[sentence.From*width : sentence.To*width]
+		s.recall(doc.In(sentence.Range), work)
 		work.words = work.words[:0]
-		for i, token := range doc.In(sentence.Range) {
-			word := s.word(token.Text, work)
+		for i, word := range work.scored {
 			work.words = append(work.words, &word.Word)
 			start := (i - Reach) * width
 			learn.AddTo(rows[max(start, 0):], word.rows[max(-start, 0):])
 		}
 		work.Set(work.words, marks[sentence.From:sentence.To])
-		for i := range work.words {
-			work.inputs = s.features.Around(work.inputs[:0], &work.Sentence, i)
-			s.weights.Add(rows[i*width:], work.inputs)
-		}
+		s.add(rows, work, func(inputs []learn.Input, i int) []learn.Input { return s.features.Around(inputs, &work.Sentence, i) })
 	}
 }
 
-func (s *Scorer) word(spelling string, work *scratch) *scored {
-	const longestKept = 64
-	place := &s.recent[maphash.String(s.seed, spelling)%uint64(len(s.recent))]
-	if word := place.Load(); word != nil && word.spelling == spelling {
-		return word
-	}
-	spelling = strings.Clone(spelling) // or it would keep its whole story in memory
+// add adds to each of some rows the weights of its inputs.
+func (s *Scorer) add(rows []float32, work *scratch, describe func(inputs []learn.Input, row int) []learn.Input) {
 	width := s.weights.Width
-	word := &scored{spelling, s.features.Word(spelling), make([]float32, (2*Reach+1)*width)}
-	for places := -Reach; places <= Reach; places++ {
-		work.inputs = s.features.Of(work.inputs[:0], &word.Word, places)
-		s.weights.Add(word.rows[(places+Reach)*width:], work.inputs)
+	work.inputs, work.ends = work.inputs[:0], work.ends[:0]
+	for i := range len(rows) / width {
+		work.inputs = describe(work.inputs, i)
+		work.ends = append(work.ends, len(work.inputs))
 	}
-	if len(spelling) <= longestKept {
-		place.Store(word)
+	s.weights.Fetch(work.inputs)
+	from := 0
+	for i, to := range work.ends {
+		s.weights.Add(rows[i*width:], work.inputs[from:to])
+		from = to
 	}
+}
+
+// recall sets work.scored. Each step is a loop of its own, so that its cache misses overlap.
+func (s *Scorer) recall(tokens []text.Token, work *scratch) {
+	const longestKept, lineFloats = 64, 16
+	work.spellings, work.scored = learn.Resize(work.spellings, len(tokens)), learn.Resize(work.scored, len(tokens))
+	for i := range tokens {
+		work.spellings[i] = maphash.String(s.seed, tokens[i].Text)
+	}
+	for i, spelling := range work.spellings {
+		work.scored[i] = s.recent[spelling%recentWords].Load()
+	}
+	for i, spelling := range work.spellings {
+		if word := work.scored[i]; word == nil || word.spelling != spelling {
+			if work.scored[i] = s.score(tokens[i].Text, spelling, work); len(tokens[i].Text) <= longestKept {
+				s.recent[spelling%recentWords].Store(work.scored[i])
+			}
+		}
+	}
+	var touched uint32
+	for _, word := range work.scored {
+		for i := 0; i < len(word.rows); i += lineFloats {
+			touched |= math.Float32bits(word.rows[i])
+		}
+	}
+	runtime.KeepAlive(touched)
+}
+
+func (s *Scorer) score(spelling string, hash uint64, work *scratch) *scored {
+	// Without a copy of its spelling, a word would keep its whole story in memory.
+	word := &scored{hash, s.features.Word(strings.Clone(spelling)), make([]float32, (2*Reach+1)*s.weights.Width)}
+	s.add(word.rows, work, func(inputs []learn.Input, i int) []learn.Input { return s.features.Of(inputs, &word.Word, i-Reach) })
 	return word
 }
 

@@ -47,7 +47,8 @@ func (f *Finder) Find(story message.Story) message.Mentions {
 	defer buffers.Put(buffer)
 	*buffer = learn.Resize(*buffer, len(doc.Tokens)*f.scopes.Width)
 	rows := *buffer
-	f.scorer.Score(rows, doc, Marks(doc, f.directory.Scan(doc)))
+	matches := f.directory.Scan(doc)
+	f.scorer.Score(rows, doc, Marks(doc, matches))
 
 	var names []entities.Name
 	for _, sentence := range doc.Sentences {
@@ -65,7 +66,7 @@ func (f *Finder) Find(story message.Story) message.Mentions {
 	if !story.TimeMissing {
 		published = story.PublishedAt
 	}
-	found := entities.Resolve(f.directory, doc, published, names)
+	found := entities.Resolve(f.directory, doc, published, matches, names)
 	entities.Corefer(f.directory, doc, found)
 	out.Entities = f.judge(doc, rows, found)
 	return out
