@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
+	"tenor/services/ingest/times"
 	"tenor/services/ner-scope/companies"
 )
 
@@ -114,8 +116,8 @@ func parseEntry(r row) (e entry, err error) {
 	}
 	for c, day := range map[column]*companies.Day{fromColumn: &e.period.From, untilColumn: &e.period.Until} {
 		if date := r.cells[c]; date != "" {
-			if *day, err = parseDay(strings.ReplaceAll(date[:min(len(date), len("2006-01-02"))], "/", "-")); err != nil {
-				return e, fmt.Errorf("%q is not a date such as 2024-12-31", date)
+			if *day, err = readDay(date); err != nil {
+				return e, fmt.Errorf("%q is not a date, or could be two: write it as 2024-12-31", date)
 			}
 		}
 	}
@@ -220,4 +222,14 @@ func withHistory(users, bundled []companies.Dated) []companies.Dated {
 		}
 	}
 	return all
+}
+
+// readDay reads a date in any spelling that has one meaning.
+func readDay(date string) (companies.Day, error) {
+	stamp, err := times.Parse(date)
+	if err != nil {
+		return 0, err
+	}
+	t, _, err := stamp.In(time.UTC).Resolve(0, nil)
+	return companies.DayOf(t), err
 }
