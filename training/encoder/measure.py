@@ -39,6 +39,8 @@ def figures(scored: Scored) -> dict[str, float]:
             unlabelled = [t for i, t in enumerate(sentence.labels[:, lattice.TYPES]) if not _within(i, wanted)]
             total += not (unlabelled and unlabelled[0] >> kind & 1)
     probabilities, truths = _judgements(scored)
+    if not len(truths):
+        return {"span_f1": round(2 * spans / total, 3)}
     return {
         "span_f1": round(2 * spans / total, 3),
         "joint_f1": round(2 * joint / total, 3),
