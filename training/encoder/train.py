@@ -40,6 +40,7 @@ UNLABELLED = {
 }
 PEOPLE, PEOPLE_SENTENCES = "newsmtsc/train.jsonl", 1000
 HEADLINES = "finance-tweets/train.jsonl"
+EMPHASISED = "sentfin/train.jsonl"  # the student sees it once more: the teacher is weakest on its names
 MEASURED = ["finentity/dev.jsonl", "sentfin/dev.jsonl"]
 
 TEACHER = Schedule(steps=1400, lines=6, rate=4e-5, new_rate=5e-4)
@@ -135,7 +136,7 @@ def main() -> None:
     augment = Augmenter(sentence for labelled, _ in mixture for sentence in labelled)
     taught = lessons(mixture, learned, measured, augment, args.work)
     student = Student("intfloat/e5-small-v2", range(6))
-    fit(student, [*mixture, (taught, 1)], augment, STUDENT, args.work / "student.pt")
+    fit(student, [*mixture, (learned[EMPHASISED], 1), (taught, 1)], augment, STUDENT, args.work / "student.pt")
     report("student", student, measured)
     export.write(student, args.work / "encoder.bin")
     export.write_expected(student, measured["data/sentences.jsonl"][:40], args.work / "expected.jsonl")
