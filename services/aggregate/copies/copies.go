@@ -21,7 +21,8 @@ const (
 	// bucketShingles is how many of its smallest shingles file a story, for each of its leads.
 	bucketShingles = 4
 	// Crowd is how many of a bucket's stories, the last filed, are read. Only a template used
-	// that often for one company fills a bucket. A reworded copy of an older one can then be missed.
+	// that often for one company fills a bucket. A copy of an older one can then be missed,
+	// if neither its words nor its figures are just the same.
 	Crowd = 100
 )
 

@@ -122,6 +122,13 @@ func mix64(a, b uint32) uint64 {
 	return (h ^ h>>32) * 0xd6e8feb86659fd93
 }
 
+func mixAll(sets ...words.Set) (all uint64) {
+	for _, hash := range slices.Concat(sets...) {
+		all = mix64(uint32(all>>32), hash)
+	}
+	return all
+}
+
 // Bytes returns the fingerprint as it is stored.
 func (f Fingerprint) Bytes() []byte { return words.Pack(f.sets()...) }
 
@@ -136,14 +143,14 @@ func (f *Fingerprint) sets() []*words.Set {
 }
 
 // places returns hashes of which two stories that are alike very probably share one.
-// The first stands for the whole opening, so no crowd hides a copy made word for word.
+// One stands for the whole opening and one for all its figures, which a template's other
+// stories do not share. So no crowd hides a copy that keeps either.
 func (f *Fingerprint) places() []uint64 {
-	var whole uint64
-	for _, hash := range slices.Concat(f.shingles, f.figures, f.leads) {
-		whole = mix64(uint32(whole>>32), hash)
-	}
-	places := []uint64{whole}
+	places := []uint64{mixAll(f.shingles, f.figures, f.leads)}
 	for _, lead := range f.leads {
+		if len(f.figures) > 0 {
+			places = append(places, mixAll(f.figures, words.Set{lead}))
+		}
 		for _, shingle := range f.shingles[:min(bucketShingles, len(f.shingles))] {
 			places = append(places, mix64(lead, shingle))
 		}

@@ -74,6 +74,19 @@ func TestACrowdHidesNoExactCopyAndLeavesNoLinkDangling(t *testing.T) {
 	f.Expect(counts, fmt.Sprint(len(templated), "|1|t"))
 }
 
+func TestACrowdHidesNoRewordedCopyWithTheSameFigures(t *testing.T) {
+	f := newFixture(t)
+	for i := range 3 {
+		var templated []analysed
+		for j := i * copies.Crowd; j < (i+1)*copies.Crowd; j++ {
+			templated = append(templated, tell(story{ID: fmt.Sprint("t", j), Text: report("Acme", fmt.Sprint(j))}, company("Acme", 0.5)))
+		}
+		f.write(templated...)
+	}
+	f.write(tell(story{ID: "copy", Text: report("Acme", "7") + " Sign up for our newsletter and never miss a story.", PublishedAt: at(1)}, company("Acme", 0.5)))
+	f.Expect("SELECT story_id FROM tenor.stories WHERE story_key IN (SELECT copy_of FROM tenor.stories)", "t7")
+}
+
 // newsroom returns stories, copies, corrections and retractions that keep running into each other.
 func newsroom(random *rand.Rand, n int) (sent []analysed) {
 	names := []string{"Acme", "Bolt", "Crane"}
