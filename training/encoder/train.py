@@ -44,7 +44,7 @@ EMPHASISED = "sentfin/train.jsonl"  # the student sees it once more: the teacher
 MEASURED = ["finentity/dev.jsonl", "sentfin/dev.jsonl"]
 
 TEACHER = Schedule(steps=1400, lines=6, rate=4e-5, new_rate=5e-4)
-STUDENT = Schedule(steps=5200, lines=10, rate=2e-4, new_rate=1e-3)
+STUDENT = Schedule(steps=3700, lines=10, rate=2e-4, new_rate=1e-3)
 
 Corpus = dict[str, list[Sentence]]
 
