@@ -22,9 +22,9 @@ var models = []string{"fast", model.Default}
 // enough is how many stories keep a model busy for some seconds.
 func enough(name string) int {
 	if name == "fast" {
-		return 10_000
+		return 4000
 	}
-	return 1_000
+	return 200
 }
 
 func analyze(name string, cores int, in input) spent {
@@ -39,7 +39,7 @@ func BenchmarkAnalyze(b *testing.B) {
 			path, rate := "`tenor analyze --model "+name+"`, per core", in.stories/one.cpu.Seconds()
 			compare(path, "stories", rate, spacyName, spacy())
 			if name != "fast" {
-				few := sample(24)
+				few := sample(12)
 				compare(path, "stories", rate, "BERT-base, ONNX Runtime", few.stories/peer("bert", few).CPU)
 			}
 			limits.add("`%s` on two cores against one, in one process | %.2f times", name, one.wall.Seconds()/two.wall.Seconds())
@@ -81,23 +81,23 @@ func BenchmarkColdStart(*testing.B) {
 
 // BenchmarkGrowth gives the milliseconds of CPU for each 3 KB of stories that are 1, 10 and 100 times that long.
 func BenchmarkGrowth(*testing.B) {
-	const usual, total = 3000, 1_200_000
+	const usual, most = 3000, 3_000_000
 	var all, roundup strings.Builder
-	for i := 0; all.Len() < total; i++ {
+	for i := 0; all.Len() < most; i++ {
 		all.WriteString(nth(i).Text + "\n\n")
 	}
-	for i := 0; roundup.Len() < total; i++ {
+	for i := 0; roundup.Len() < most; i++ {
 		fmt.Fprintf(&roundup, "%c%c%cvex Holdings Inc %s. ", 'A'+i%20, 'a'+i/20%5, 'a'+i/100%5, []string{"rose 2% on strong sales", "cut its forecast", "reports on Monday"}[i%3])
 	}
 	endless := strings.NewReplacer(".", ",", "!", ",", "?", ",", "\n", " ").Replace(all.String())
 	for _, kind := range [][2]string{{"ordinary text", all.String()}, {"500 companies, in turn", roundup.String()}, {"one endless sentence", endless}} {
 		for _, name := range models {
-			row := kind[0] + " | `" + name + "`"
+			row, total := kind[0]+" | `"+name+"`", min(most, 1500*enough(name))
 			for length := usual; length <= 100*usual; length *= 10 {
 				in := write(total/length, func(i int) message.Story {
 					return message.Story{Text: strings.ToValidUTF8(kind[1][i*length:][:length], "")}
 				})
-				row += fmt.Sprintf(" | %.1f ms", milliseconds(analyze(name, 1, in).cpu)*usual/total)
+				row += fmt.Sprintf(" | %.1f ms", milliseconds(analyze(name, 1, in).cpu)*usual/float64(total))
 			}
 			growth.add("%s", row)
 		}

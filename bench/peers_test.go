@@ -25,13 +25,13 @@ const spacyName = "spaCy + VADER"
 
 // spacy is its stories for each second of CPU.
 var spacy = sync.OnceValue(func() float64 {
-	in := sample(400)
+	in := sample(200)
 	return in.stories / peer("spacy", in).CPU
 })
 
 // spacyTwice is the stories a second of two copies at once.
 func spacyTwice() float64 {
-	in := sample(400)
+	in := sample(200)
 	var rates [2]float64
 	var copies sync.WaitGroup
 	for i := range rates {
