@@ -28,13 +28,16 @@ class Augmenter:
         self.companies = {file: list(names.values()) for file, names in companies.items()}
 
     def __call__(self, sentence: Sentence, rng: random.Random) -> Sentence:
-        if rng.random() < 0.12 and sentence.taught is None and _is_clause(sentence):
+        if rng.random() < 0.12 and _is_clause(sentence):
             sentence = _splice(sentence, rng.choice(_JOINS), rng.choice(self.clauses[sentence.file]))
         if rng.random() < 0.35:
             sentence = self._swap_companies(sentence, rng)
-        if rng.random() < 0.1:  # as if the directory knew none of them
-            sentence = replace(sentence, marks=[0] * len(sentence.words))
-        return sentence
+        return self.forget(sentence, rng)
+
+    @staticmethod
+    def forget(sentence: Sentence, rng: random.Random) -> Sentence:
+        """Now and then, as if the directory knew none of its names."""
+        return replace(sentence, marks=[0] * len(sentence.words)) if rng.random() < 0.1 else sentence
 
     def _swap_companies(self, sentence: Sentence, rng: random.Random) -> Sentence:
         swaps: dict[str, Sentence] = defaultdict(lambda: rng.choice(self.companies[sentence.file]))
@@ -62,12 +65,7 @@ def _rename(old: Sentence, new: Sentence) -> Sentence:
     labels[:, STATES] = labels[:, STATES] >> 3 * lattice.name_parts(len(old.words))[0] << 3 * parts
     if (old.labels[:, TAGS] != 1 << lattice.OUTSIDE).any():
         labels[:, TAGS] = lattice.ANY
-    taught = None
-    if old.taught is not None:
-        taught = old.taught[first]
-        taught[:, lattice.PLACE] = np.eye(4)[parts - lattice.SINGLE]
-        taught[1:, lattice.EXPRESSION] = taught[1:, lattice.EXPRESSION] @ np.kron(np.eye(2), [[0, 1], [0, 1]])
-    return replace(old, words=new.words, joined=old.joined[:1] + new.joined[1:], marks=new.marks, labels=labels, taught=taught)
+    return replace(old, words=new.words, joined=old.joined[:1] + new.joined[1:], marks=new.marks, labels=labels)
 
 
 def _is_clause(sentence: Sentence) -> bool:

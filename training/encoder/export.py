@@ -11,7 +11,8 @@ import torch
 from torch import Tensor, nn
 
 import lattice
-from network import MARKS, WIDTH, Student
+from lines import WIDTH
+from network import MARKS, Student, score
 from sentences import Sentence
 
 ALIGNMENT, HEAD_WIDTH, TILE_COLUMNS, PANEL_COLUMNS, MAX_WEIGHT = 64, 32, 64, 16, 63
@@ -19,11 +20,11 @@ ALIGNMENT, HEAD_WIDTH, TILE_COLUMNS, PANEL_COLUMNS, MAX_WEIGHT = 64, 32, 64, 16,
 
 @torch.no_grad()
 def write(student: Student, path: Path) -> None:
-    config, layers = student.body.config, student.body.encoder.layer
+    layers, widen = student.encoder.layer, student.encoder.layer[0].intermediate.dense
     spellings = "\n".join(student.vocabulary.spellings).encode()
-    sizes = (len(layers), config.hidden_size, config.intermediate_size, len(student.pieces), len(spellings))
+    sizes = (len(layers), widen.in_features, widen.out_features, len(student.pieces.weight), len(spellings))
     out = bytearray(b"TENORENC" + struct.pack("<8I", *sizes, WIDTH, MARKS, lattice.COLUMNS))
-    for section in (spellings, *(tensor.contiguous().numpy().tobytes() for tensor in _sections(student))):
+    for section in (spellings, *(tensor.cpu().contiguous().numpy().tobytes() for tensor in _sections(student))):
         out += bytes(-len(out) % ALIGNMENT) + section
     path.write_bytes(out + struct.pack("<I", zlib.crc32(out)))
 
@@ -31,16 +32,16 @@ def write(student: Student, path: Path) -> None:
 def write_expected(student: Student, sentences: list[Sentence], path: Path) -> None:
     """Writes the unquantised student's rows, for the test that Go agrees."""
     with path.open("w", encoding="utf-8") as out:
-        for s, rows in student.rows(sentences):
+        for s, rows in score(student, sentences):
             text = "".join(word if joined else " " + word for word, joined in zip(s.words, s.joined, strict=True))
-            row = {"text": text.strip(), "marks": s.marks, "rows": rows.round(2).ravel().tolist()}
+            row = {"text": text.strip(), "marks": s.marks, "rows": rows.double().numpy().round(2).ravel().tolist()}
             print(json.dumps(row, ensure_ascii=False, separators=(",", ":")), file=out)
 
 
 def _sections(student: Student) -> Iterator[Tensor]:
-    yield from _quantise(student.pieces, 127)
-    yield from (student.places, student.forms, student.marks, *student.body.embeddings.LayerNorm.parameters())
-    for layer in student.body.encoder.layer:
+    yield from _quantise(student.pieces.weight, 127)
+    yield from (student.places.weight, student.forms.weight, student.marks.weight, *student.norm.parameters())
+    for layer in student.encoder.layer:
         heads, merge = layer.attention.self, layer.attention.output
         # Go's softmax is in base 2, and does not divide by the root of the head's width.
         scaled = ((heads.query, math.log2(math.e) / math.sqrt(HEAD_WIDTH)), (heads.key, 1), (heads.value, 1))

@@ -1,87 +1,81 @@
 """The training loop, for teacher and student alike."""
 
 import logging
-import random
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
 
-import numpy as np
 import torch
+from torch import Tensor
 
-import lattice
-from lattice import Floats
-from network import WIDTH, Network
-from sentences import Sentence
+from lattice import Lattice
+from lines import FIRST
+from network import DEVICE, Network
 
 log = logging.getLogger("encoder")
 
-# Sentences, and how many times an epoch holds each.
-Mixture = list[tuple[list[Sentence], float]]
-Augment = Callable[[Sentence, random.Random], Sentence]
+# Given the rows of some lines, and those lines' numbers, how often each score should be used.
+Target = Callable[[Tensor, Tensor], Tensor]
 
 
 @dataclass(frozen=True)
 class Schedule:
     steps: int
     lines: int  # in a batch
-    rate: float  # for the pretrained layers
-    new_rate: float  # for the head and the added embeddings
+    rate: float
+    head_rate: float
 
     def share(self, step: int) -> float:
-        """Warms up, holds, and falls to nothing over the second half."""
-        return min(step / 60, 1, 2 * (1 - (step - 1) / self.steps))
+        """Warms up, and falls to nothing."""
+        return min(step / 150, 1) * min(1, 1.4 * (1 - (step - 1) / self.steps))
 
 
-def fit(network: Network, mixture: Mixture, augment: Augment, schedule: Schedule, checkpoint: Path) -> None:
-    """Trains a network, going on from its checkpoint if there is one."""
+def fit(network: Network, inputs: Tensor, opens: Tensor, target: Target, schedule: Schedule) -> None:
+    """Lowers the cross-entropy over all paths between a target and the network."""
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
-    groups = [[p for name, p in trained.items() if name.startswith("body.") == old] for old in (True, False)]
-    optimiser = torch.optim.AdamW([{"params": group} for group in groups], betas=(0.9, 0.98), fused=True)
-    done = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
-        done = saved["step"]
-    rng = random.Random(done)
-    lines = network.pack(augment(sentence, rng) for sentence in _epochs(mixture, rng))
-    network.train()
-    errors, started = [], time.process_time()
-    for step in range(done + 1, schedule.steps + 1):
-        for group, rate in zip(optimiser.param_groups, (schedule.rate, schedule.new_rate), strict=True):
-            group["lr"] = rate * schedule.share(step)
-        batch = list(islice(lines, schedule.lines))
-        rows = network(batch)
-        gradient = _gradient(rows.detach().double().numpy(), [sentence for line in batch for sentence in line])
-        rows.backward(torch.from_numpy(gradient).float() / 100)
+    groups = [[p for name, p in trained.items() if name.startswith("head.") == head] for head in (False, True)]
+    optimiser = torch.optim.AdamW(
+        [{"params": group, "lr": torch.zeros((), device=DEVICE)} for group in groups],
+        betas=(0.9, 0.98),
+        fused=True,
+        capturable=DEVICE.type == "cuda",
+    )
+    lattice, error = Lattice().to(DEVICE), torch.zeros((), device=DEVICE)
+    epochs = 1 + schedule.steps * schedule.lines // len(inputs)
+    order = torch.cat([torch.randperm(len(inputs), device=DEVICE) for _ in range(epochs)]).split(schedule.lines)
+    batch = order[0].clone()
+
+    def learn() -> None:
+        optimiser.zero_grad()
+        rows, used = network(inputs[batch]), inputs[batch, :, FIRST, None] > 0
+        gradient = (lattice.expect(rows, opens[batch]) - target(rows, batch)) * used
+        rows.backward(gradient / schedule.lines / 16)
         torch.nn.utils.clip_grad_norm_(trained.values(), 1, foreach=True)
         optimiser.step()
-        optimiser.zero_grad()
-        errors.append(np.abs(gradient).sum(1).mean())
-        if step % 100 == 0 or step == schedule.steps:
-            speed = (step - done) * schedule.lines * WIDTH / (time.process_time() - started)
-            log.info("%s: step %d, error %.3f, %.0f pieces/s", checkpoint.stem, step, np.mean(errors), speed)
-            errors.clear()
-            partial = checkpoint.with_suffix(".partial")
-            torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, partial)
-            partial.replace(checkpoint)
+        error.add_(gradient.abs().sum() / used.sum())
+
+    network.train()
+    run = _recorded(learn) if DEVICE.type == "cuda" else learn
+    error.zero_()
+    every = max(schedule.steps // 8, 1)
+    for step in range(1, schedule.steps + 1):
+        for group, rate in zip(optimiser.param_groups, (schedule.rate, schedule.head_rate), strict=True):
+            group["lr"].fill_(rate * schedule.share(step))
+        batch.copy_(order[step - 1])
+        run()
+        if step % every == 0:
+            log.info("step %d of %d, error %.3f", step, schedule.steps, error.item() / every)
+            error.zero_()
+    optimiser.zero_grad()
 
 
-def _epochs(mixture: Mixture, rng: random.Random) -> Iterator[Sentence]:
-    while True:
-        epoch = [s for sentences, times in mixture for s in sentences for _ in range(int(times + rng.random()))]
-        rng.shuffle(epoch)
-        yield from epoch
-
-
-def _gradient(rows: Floats, sentences: list[Sentence]) -> Floats:
-    """That of the labels' negative log-likelihood, or of the cross-entropy with the teacher over all paths."""
-    lengths = [len(s.words) for s in sentences]
-    wanted = lattice.expect(rows, np.vstack([s.labels for s in sentences]), lengths)
-    for sentence, part in zip(sentences, np.split(wanted, np.cumsum(lengths)[:-1]), strict=True):
-        if sentence.taught is not None:
-            part[:] = sentence.taught
-    return lattice.expect(rows, lattice.free(len(rows)), lengths) - wanted
+def _recorded(work: Callable[[], None]) -> Callable[[], None]:
+    """Work as a CUDA graph: launching its kernels one by one takes longer than running them."""
+    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        for _ in range(3):  # libraries set themselves up in their first calls
+            work()
+    torch.cuda.current_stream().wait_stream(stream)
+    with torch.cuda.graph(graph):
+        work()
+    return graph.replay

@@ -1,13 +1,15 @@
 """The decoder's two chains, as in services/ner-scope/{scope,expression}, with jumps that weigh nothing.
 
 A path's score is linear in the rows, so the gradient of a log-likelihood is the
-difference of two results of `expect`, and no autograd is needed here.
+difference of two results of `expect`.
 """
 
 from typing import TypeAlias
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
+from torch import Tensor, nn
 
 Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -16,6 +18,7 @@ Integers: TypeAlias = NDArray[np.int64]
 Labels: TypeAlias = Integers
 STATES, TYPES, TAGS = range(3)
 ANY = -1
+FORBIDDEN = -100  # added to the score of what the labels rule out
 
 # A row of scores. The regions are before a name, after it and in it, each by sentiment.
 EXPRESSION, REGION, NAME, PLACE, TYPE = (slice(0, 4), slice(4, 13), slice(10, 13), slice(13, 17), slice(17, 21))
@@ -30,36 +33,31 @@ PART, SENTIMENT = np.divmod(np.arange(21), 3)
 IN_NAME = (PART >= SINGLE) & (PART <= LAST)
 
 
-class Chain:
+class Chain(nn.Module):
     """States, and which may start, follow one another and end a sentence."""
 
     def __init__(self, starts: Flags, follows: Flags, ends: Flags) -> None:
-        self.starts, self.follows, self.ends = (m.astype(np.float64) for m in (starts, follows, ends))
+        super().__init__()
+        self.allows = (starts, follows, ends)
+        self.follows = nn.Buffer(torch.tensor(follows).double())
+        self.restarts = nn.Buffer(torch.tensor(np.outer(ends, starts)).double())
+        self.ends = nn.Buffer(torch.tensor(ends).double())
 
-    def marginals(self, scores: Floats, lengths: list[int]) -> Floats:
-        """Each token's state probabilities. The sentences' tokens lie end to end."""
-        counts = np.array(lengths)
-        sentence = np.repeat(np.arange(len(counts)), counts)
-        place = np.arange(len(scores)) - np.repeat(counts.cumsum() - counts, counts)
-        weights = np.exp(scores - scores.max(1, keepdims=True))
+    def log_sum(self, scores: Tensor, opens: Tensor) -> Tensor:
+        """The log of the summed weight of all paths through some lines, but for a constant.
 
-        def sweep(step: Integers, first: Floats, follows: Floats) -> Floats:
-            grid = np.ones((counts.max(), len(counts), len(first)))
-            grid[step, sentence] = weights
-            arriving = np.empty_like(grid)
-            arriving[0] = first
-            for i in range(1, len(grid)):
-                mass = (arriving[i - 1] * grid[i - 1]) @ follows
-                arriving[i] = mass / (mass.sum(1, keepdims=True) + 1e-300)
-            return arriving[step, sentence]
-
-        forward = sweep(place, self.starts, self.follows)
-        joint = forward * weights * sweep(counts[sentence] - 1 - place, self.ends, self.follows.T)
-        return np.asarray(joint / (joint.sum(1, keepdims=True) + 1e-300))
+        A line holds a power of two words, so that their matrices multiply in pairs, in few steps.
+        """
+        steps = torch.where(opens[..., None, None], self.restarts, self.follows) * scores.exp()[..., None, :]
+        while steps.shape[1] > 1:
+            left, right = steps.unflatten(1, (-1, 2)).unbind(2)
+            steps = left @ right
+            steps = steps / steps.detach().amax((2, 3), keepdim=True)
+        return (self.ends @ steps[:, 0] @ self.ends).log().sum()
 
     def best(self, scores: Floats) -> Integers:
         """The best path through one sentence."""
-        starts, follows, ends = (np.where(m > 0, 0, -np.inf) for m in (self.starts, self.follows, self.ends))
+        starts, follows, ends = (np.where(allowed, 0, -np.inf) for allowed in self.allows)
         total, back = starts + scores[0], []
         for row in scores[1:]:
             steps = total[:, None] + follows
@@ -99,7 +97,35 @@ def _reads() -> Floats:
     return reads
 
 
-SCOPES, EXPRESSIONS, READS = _scopes(), _expressions(), _reads()
+class Lattice(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scopes, self.expressions = _scopes(), _expressions()
+        self.reads, self.in_name = nn.Buffer(torch.tensor(_reads())), nn.Buffer(torch.tensor(IN_NAME))
+
+    def scores(self, rows: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+        """Each word's score for each scope state, and for each expression tag."""
+
+        def within(scores: Tensor, sets: int) -> Tensor:
+            members = torch.arange(scores.shape[-1], device=scores.device)
+            return scores + FORBIDDEN * (~labels[..., sets, None] >> members & 1)
+
+        any_type = within(rows[..., TYPE], TYPES).logsumexp(-1, keepdim=True)
+        states = rows @ self.reads.T + any_type * self.in_name
+        return within(states, STATES), within(nn.functional.pad(rows[..., EXPRESSION], (0, 1)), TAGS)
+
+    @torch.enable_grad()
+    def expect(self, rows: Tensor, opens: Tensor, labels: Tensor | None = None) -> Tensor:
+        """How often each score is used, on average over the paths that the labels allow."""
+        rows = rows.detach().double().requires_grad_()
+        states, tags = self.scores(rows, torch.full_like(rows[..., :3], ANY, dtype=torch.int32) if labels is None else labels)
+        total = self.scopes.log_sum(states, opens) + self.expressions.log_sum(tags, opens)
+        return torch.autograd.grad(total, rows)[0].float()
+
+    def decode(self, rows: Tensor) -> tuple[Integers, Integers]:
+        """One sentence's best scope states and expression tags."""
+        states, tags = self.scores(rows.double(), torch.tensor(free(len(rows))))
+        return self.scopes.best(states.numpy()), self.expressions.best(tags.numpy())
 
 
 def free(tokens: int) -> Labels:
@@ -123,22 +149,3 @@ def spans(parts: Integers) -> list[slice]:
     """The names in a sentence, given each token's part."""
     starts, ends = (np.flatnonzero((parts == SINGLE) | (parts == edge)) for edge in (FIRST, LAST))
     return [slice(int(start), int(end) + 1) for start, end in zip(starts, ends, strict=True)]
-
-
-def state_scores(rows: Floats, labels: Labels) -> tuple[Floats, Floats]:
-    """Each token's score for each scope state, and its types' probabilities if it is in a name."""
-    types = np.exp(rows[:, TYPE]) * flags(labels[:, TYPES], TYPE.stop - TYPE.start)
-    any_type = types.sum(1, keepdims=True) + 1e-300
-    scores = rows @ READS.T + np.log(any_type) * IN_NAME
-    return np.where(flags(labels[:, STATES], len(PART)), scores, -np.inf), types / any_type
-
-
-def expect(rows: Floats, labels: Labels, lengths: list[int]) -> Floats:
-    """How often each score is used, on average over the paths that the labels allow."""
-    scores, types = state_scores(rows, labels)
-    states = SCOPES.marginals(scores, lengths)
-    tags = np.where(flags(labels[:, TAGS], OUTSIDE + 1), np.pad(rows[:, EXPRESSION], ((0, 0), (0, 1))), -np.inf)
-    uses = states @ READS
-    uses[:, EXPRESSION] = EXPRESSIONS.marginals(tags, lengths)[:, :OUTSIDE]
-    uses[:, TYPE] = types * states[:, IN_NAME].sum(1, keepdims=True)
-    return uses

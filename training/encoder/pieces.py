@@ -18,6 +18,7 @@ class Vocabulary:
     def __init__(self, pretrained: dict[str, int]) -> None:
         usable = (p for p in sorted(pretrained) if p in _MARKS or re.fullmatch("(##)?[a-z0-9]+", p))
         self.spellings = ["[UNK]", "[CLS]", "[SEP]", *usable]
+        self.pretrained_ids = [pretrained[spelling] for spelling in self.spellings]
         self.ids = {spelling: i for i, spelling in enumerate(self.spellings)}
 
     def split(self, word: str) -> list[int]:

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 import lattice
-from lattice import Floats, Labels
+from lattice import Labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,6 @@ class Sentence:
     joined: list[bool]  # no space comes before the word
     marks: list[int]  # how the word matches the company directory
     labels: Labels
-    taught: Floats | None = None  # the teacher's lattice.expect, which then stands in for the labels
 
     def names(self) -> list[slice]:
         """The names that the labels fix."""
@@ -29,10 +28,7 @@ class Sentence:
         return lattice.spans(np.where(parts.sum(1) == 1, parts.argmax(1), lattice.BEFORE))
 
     def __getitem__(self, at: slice) -> Self:
-        taught = None if self.taught is None else self.taught[at]
-        return replace(
-            self, words=self.words[at], joined=self.joined[at], marks=self.marks[at], labels=self.labels[at], taught=taught
-        )
+        return replace(self, words=self.words[at], joined=self.joined[at], marks=self.marks[at], labels=self.labels[at])
 
     def __add__(self, other: Self) -> Self:
         return replace(
@@ -41,7 +37,6 @@ class Sentence:
             joined=self.joined + other.joined,
             marks=self.marks + other.marks,
             labels=np.vstack([self.labels, other.labels]),
-            taught=None if self.taught is None or other.taught is None else np.vstack([self.taught, other.taught]),
         )
 
 

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 
 import lattice
 import pieces
-from lattice import Floats
-from network import MARKS, Student
+from lattice import Lattice
+from network import MARKS, Student, score
 from sentences import Sentence
 
 STEPS, PENALTY = 150, 2e-5
@@ -18,7 +18,7 @@ STEPS, PENALTY = 150, 2e-5
 
 def figures(student: Student, learned: list[Sentence], measured: list[Sentence]) -> dict[str, float]:
     """The share of pieces in empty sentences, and the share skipped when some of the other sentences may be lost."""
-    test = nn.EmbeddingBag(len(student.pieces) + 2 * pieces.SHAPES + MARKS + 1, 1, mode="sum")
+    test = nn.EmbeddingBag(len(student.pieces.weight) + 2 * pieces.SHAPES + MARKS + 1, 1, mode="sum")
     nn.init.zeros_(test.weight)
     optimiser = torch.optim.Adam(test.parameters(), 0.1)
     bags, needed, _ = _examples(student, learned)
@@ -36,25 +36,21 @@ def figures(student: Student, learned: list[Sentence], measured: list[Sentence])
 def _examples(student: Student, sentences: list[Sentence]) -> tuple[tuple[Tensor, Tensor], Tensor, Tensor]:
     """Each sentence's features, whether the student finds anything in it, and its share of all pieces."""
     bags, needed, sizes = [], [], []
-    for sentence, rows in student.rows(sentences):
+    decoder = Lattice()
+    for sentence, rows in score(student, sentences):
         bags.append(_features(student, sentence))
-        needed.append(_has_findings(rows))
-        sizes.append(student.size(sentence))
+        states, tags = decoder.decode(rows)
+        needed.append(bool(lattice.IN_NAME[states].any() or (tags != lattice.OUTSIDE).any()))
+        sizes.append(student.reader.size(sentence))
     starts = torch.tensor([0, *map(len, bags[:-1])]).cumsum(0)
     return ((torch.cat(bags), starts), torch.tensor(needed), torch.tensor(sizes) / sum(sizes))
 
 
 def _features(student: Student, sentence: Sentence) -> Tensor:
-    forms = len(student.pieces)
+    forms = len(student.pieces.weight)
     marks = forms + 2 * pieces.SHAPES
     features = [marks + MARKS]  # the bias
     for word, joined, mark in zip(sentence.words, sentence.joined, sentence.marks, strict=True):
-        ids, form = student.read(word, joined)
+        ids, form = student.reader.read(word, joined)
         features += [*ids, forms + form, marks + mark]
     return torch.tensor(features)
-
-
-def _has_findings(rows: Floats) -> bool:
-    path = lattice.SCOPES.best(lattice.state_scores(rows, lattice.free(len(rows)))[0])
-    tags = lattice.EXPRESSIONS.best(np.pad(rows[:, lattice.EXPRESSION], ((0, 0), (0, 1))))
-    return bool(lattice.IN_NAME[path].any() or (tags != lattice.OUTSIDE).any())

@@ -1,67 +1,50 @@
-"""The teacher's lessons: sentences that nobody labelled, with what it expects of them."""
+"""The teachers, and their lessons: lines with how often the teachers expect each score to be used."""
 
-import random
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
+import torch
+from torch import Tensor
 
-import lattice
-from lattice import STATES, TAGS, TYPES, Integers
-from network import Teacher
-from sentences import Sentence
+from corpus import Corpus
+from fit import Schedule, fit, log
+from lattice import Lattice
+from network import DEVICE, Panel, Teacher
+from rewrite import Rewriter
 
-# Softer than the teacher's own scores, so that its second choices show.
-TEMPERATURE = 1.3
-
-# Each line holds words that fit the same place in a sentence, and often reverse its news.
-_DIRECTIONS = [line.split() for line in Path(__file__).with_name("directions.txt").read_text().splitlines()]
-_ALTERNATIVES = {word: group for group in reversed(_DIRECTIONS) for word in group}
-_PRONOUNS = {"I", "He", "She", "His", "Her", "Him", "My", "We", "They", "You"}
+TEACHERS = 2
+SCHEDULE = Schedule(steps=1700, lines=16, rate=2.5e-5, head_rate=5e-4)
+TEMPERATURE = 1.3  # softer than the teachers' own scores, so that their second choices show
+BATCH = 256
 
 
-def reword(sentence: Sentence, rng: random.Random) -> Sentence:
-    """A copy with other words of direction. Its names stay labelled, and its sentiments do not."""
-    named = {i for name in sentence.names() for i in range(name.start, name.stop)}
-    words = list(sentence.words)
-    for i, word in enumerate(words):
-        if i not in named and word.lower() in _ALTERNATIVES and rng.random() < 0.7:
-            other = rng.choice(_ALTERNATIVES[word.lower()])
-            words[i] = other.upper() if word.isupper() else other.title() if word.istitle() else other
-    labels = sentence.labels.copy()
-    labels[:, STATES], labels[:, TAGS] = _any_sentiment(labels[:, STATES]), lattice.ANY
-    return replace(sentence, words=words, labels=labels)
+class Lessons(NamedTuple):
+    inputs: Tensor
+    opens: Tensor
+    expected: Tensor
 
 
-def loosen(headline: Sentence) -> Sentence:
-    """A headline's one label says little of each name in it, so it only rules out the opposite sign."""
-    links = [i for i, word in enumerate(headline.words) if "://" in word]
-    headline = headline[: min(links, default=None)]
-    labels, neutral = (headline.labels.copy(), lattice.bits(lattice.SENTIMENT == lattice.NEUTRAL))
-    states = labels[:, STATES]
-    labels[:, STATES] = _any_sentiment(states) & np.where(states & ~neutral, states | neutral, lattice.ANY)
-    return replace(headline, labels=labels)
+def train_panel(corpus: Corpus) -> Panel:
+    return Panel([_train_teacher(corpus, seed) for seed in range(TEACHERS)]).eval()
 
 
-def people(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Those of a set that labels some people, and gives no types, in which it labels only proper names."""
-    for sentence in sentences:
-        names, labels = sentence.names(), sentence.labels.copy()
-        words = [word for name in names for word in sentence.words[name]]
-        if words and all(word.istitle() and word.isalpha() and word not in _PRONOUNS for word in words):
-            labels[:, TYPES] = lattice.ANY
-            for name in names:
-                labels[name, TYPES] = 1 << lattice.PERSON
-            yield replace(sentence, labels=labels)
+def _train_teacher(corpus: Corpus, seed: int) -> Teacher:
+    lines, lattice, teacher = corpus.tensors("teacher", seed), Lattice().to(DEVICE), Teacher().to(DEVICE)
+    log.info("teacher %d learns from %d lines", seed + 1, len(lines.opens))
+    fit(teacher, lines.teacher, lines.opens, lambda rows, at: lattice.expect(rows, lines.opens[at], lines.labels[at]), SCHEDULE)
+    teacher.encoder.bfloat16()
+    teacher.embeddings.bfloat16()
+    return teacher
 
 
-def _any_sentiment(states: Integers) -> Integers:
-    parts = lattice.flags(states, len(lattice.PART)).reshape(-1, 7, 3).any(2)
-    return np.array([lattice.bits(allowed) for allowed in parts.repeat(3, 1)], np.int64)
-
-
-def teach(teacher: Teacher, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    for sentence, rows in teacher.rows(sentences):
-        taught = lattice.expect(rows / TEMPERATURE, sentence.labels, [len(rows)])
-        yield replace(sentence, taught=taught)
+@torch.no_grad()
+def teach(panel: Panel, corpus: Corpus) -> Lessons:
+    lattice, rewrite, parts = Lattice().to(DEVICE), Rewriter(), []
+    for use in ("kept", "rewritten"):
+        lines = corpus.tensors(use)
+        log.info("teaching %d %s lines", len(lines.opens), use)
+        for teacher, student, opens, labels in zip(*(tensor.split(BATCH) for tensor in lines), strict=True):
+            if use == "rewritten":
+                rewrite(teacher, student)
+            expected = lattice.expect(panel(teacher) / TEMPERATURE, opens, labels if use == "kept" else None)
+            parts.append((student, opens, expected.half()))
+    return Lessons(*map(torch.cat, zip(*parts, strict=True)))

@@ -1,0 +1,114 @@
+"""Which files are learned from, how often, and which rows are kept for measuring."""
+
+import random
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from multiprocessing import get_context
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+import lines
+import sentences
+from augment import Augmenter
+from loosen import loosen, people, reword
+from network import DEVICE, student_reader, teacher_reader
+from sentences import Sentence
+
+OURS = Path(__file__).resolve().parent.parent
+
+
+class Copies(NamedTuple):
+    """How many changed copies of a file go where."""
+
+    teacher: int  # learned from their labels
+    kept: int  # lessons in which the labels bind the teacher
+    rewritten: int  # lessons in other words, with no labels
+
+
+PEOPLE, HEADLINES = "newsmtsc/train.jsonl", "finance-tweets/train.jsonl"
+FILES = {
+    "finentity/train.jsonl": Copies(12, 40, 100),
+    "sentfin/train.jsonl": Copies(6, 30, 50),
+    "stories/train.jsonl": Copies(4, 8, 50),
+    "ner/wikigold/train.jsonl": Copies(2, 4, 10),
+    "data/sentences.jsonl": Copies(5, 16, 60),
+    "data/stories.jsonl": Copies(5, 12, 60),
+    "data/wikinews.jsonl": Copies(4, 8, 30),
+    PEOPLE: Copies(1, 2, 5),
+    HEADLINES: Copies(0, 4, 28),
+    "text/wikinews-business/all.jsonl.gz": Copies(0, 1, 6),
+    "text/sec-earnings-releases/all.jsonl.gz": Copies(0, 1, 3),
+    "text/sec-mda-paragraphs/all.jsonl.gz": Copies(0, 1, 0),
+}
+DEV = ["finentity/dev.jsonl", "sentfin/dev.jsonl"]
+
+
+class Tensors(NamedTuple):
+    """Lines, as the teacher, the student and the lattice read them."""
+
+    teacher: Tensor
+    student: Tensor
+    opens: Tensor
+    labels: Tensor
+
+
+class Corpus:
+    def __init__(self, tenor: str, data: Path, exported: Path) -> None:
+        paths = {file: (OURS if file.startswith("data/") else data / "open") / file for file in [*FILES, *DEV]}
+        if not exported.exists():
+            subprocess.run([tenor, "train", "--export", "--data-dir", data, "-o", exported, *paths.values()], check=True)
+        full_name = {f"{path.parent.name}/{path.name}": file for file, path in paths.items()}
+        read = [(full_name[sentence.file], sentence) for sentence in sentences.read(exported)]
+        labelled = {sentence.story for file, sentence in read if file not in DEV and FILES[file].teacher}
+        self.learned: dict[str, list[Sentence]] = defaultdict(list)
+        self.measured: dict[str, list[Sentence]] = defaultdict(list)
+        seen = set()
+        for file, s in read:
+            if file.startswith("text/"):
+                if s.story not in labelled and len(s.words) > 3:
+                    self.learned[file].append(s)
+            elif file not in DEV and not s.held_out:
+                self.learned[file].append(s)
+            elif file not in (PEOPLE, HEADLINES) and (key := (s.story, *map(str.lower, s.words))) not in seen:
+                seen.add(key)  # and so leave out its copy in other capitals
+                self.measured[file].append(s)
+        self.learned[HEADLINES] = [s for s in map(loosen, self.learned[HEADLINES]) if len(s.words) > 3]
+        self.people = list(people(self.learned[PEOPLE]))
+        self.augment = Augmenter(s for file, copies in FILES.items() if copies.teacher for s in self.learned[file])
+
+    def copies(self, use: str, seed: int) -> Iterator[Sentence]:
+        """One of SHARDS shares of the copies for a field of Copies."""
+        rng = random.Random(f"{use} {seed}")
+        for file, copies in FILES.items():
+            source = self.people if file == PEOPLE and use != "rewritten" else self.learned[file]
+            for s in (source * getattr(copies, use))[seed % SHARDS :: SHARDS]:
+                changed = self.augment(s, rng) if copies.teacher else self.augment.forget(s, rng)
+                yield reword(changed, rng) if use == "rewritten" and rng.random() < 0.5 else changed
+
+    def tensors(self, use: str, seed: int = 0) -> Tensors:
+        with get_context("fork").Pool(initializer=_adopt, initargs=(self,)) as pool:
+            shards = pool.starmap(_shard, [(use, seed * SHARDS + i) for i in range(SHARDS)], 1)
+        return Tensors(*(torch.from_numpy(np.concatenate(arrays)).to(DEVICE) for arrays in zip(*shards, strict=True)))
+
+
+SHARDS = 61
+_corpus: Corpus
+
+
+def _adopt(corpus: Corpus) -> None:
+    global _corpus  # a forked worker gets it without a copy
+    _corpus = corpus
+
+
+def _shard(use: str, seed: int) -> tuple[NDArray[np.generic], ...]:
+    readers = teacher_reader(), student_reader()
+    shuffled = list(_corpus.copies(use, seed))
+    random.Random(seed).shuffle(shuffled)
+    packed = list(lines.pack(shuffled, *readers))
+    return (*(reader.inputs(packed) for reader in readers), *lines.words(packed))
