@@ -97,7 +97,7 @@ services:
     image: postgres:17
     restart: unless-stopped
     # An error's detail can quote a story, so the log is terse.
-    command: [postgres, -c, shared_buffers=256MB, -c, max_wal_size=2GB, -c, log_error_verbosity=terse]
+    command: [postgres, -c, shared_buffers=1GB, -c, max_wal_size=2GB, -c, log_error_verbosity=terse]
     shm_size: 256mb
     environment:
       POSTGRES_USER: tenor

@@ -89,9 +89,11 @@ CREATE TABLE tenor.versions (
     superseded_at timestamptz,
     is_correction boolean NOT NULL,
     story_key     text COLLATE "C" NOT NULL,
-    copy_of       text COLLATE "C"
+    copy_of       text COLLATE "C",
+    story_id      text -- the revision's, here to spare the views a join
 );
 CREATE INDEX ON tenor.versions (story_key);
+CREATE INDEX ON tenor.versions USING hash (story_id);
 CREATE INDEX ON tenor.versions (analysis_id);
 CREATE INDEX ON tenor.versions (revision_id);
 CREATE INDEX ON tenor.versions (available_at);

@@ -1,15 +1,17 @@
+-- Postgres reorders at most eight relations in a query, and reads the rest whole. So that any three of
+-- these views can be joined, what is seldom filtered on is looked up by a subquery and not a join.
 -- The left joins always match. They let Postgres skip a table whose columns a query does not use.
 
 -- +goose Up
 CREATE VIEW tenor.story_sentiment_history AS
-SELECT v.story_key, r.story_id, f.entity_id, f.type, f.name, f.ticker, f.sector,
+SELECT v.story_key, v.story_id, f.entity_id, f.type, f.name, f.ticker, f.sector,
        f.role, f.focus, f.relevance, f.sentiment, f.score, f.p_positive, f.p_neutral, f.p_negative,
-       v.copy_of IS NOT NULL AS is_copy, v.copy_of, r.source, r.revision, a.model,
+       v.copy_of IS NOT NULL AS is_copy, v.copy_of, r.source, r.revision,
+       (SELECT model FROM tenor.analyses WHERE id = v.analysis_id),
        f.published_at, r.date_only, r.time_missing, r.updated_at, r.received_at, v.available_at,
        v.superseded_at, v.id AS version_id
 FROM tenor.versions v
 JOIN tenor.facts f ON f.analysis_id = v.analysis_id
-LEFT JOIN tenor.analyses a ON a.id = v.analysis_id
 LEFT JOIN tenor.revisions r ON r.id = v.revision_id;
 
 CREATE VIEW tenor.story_sentiment AS
@@ -21,13 +23,14 @@ FROM tenor.story_sentiment_history
 WHERE superseded_at IS NULL;
 
 CREATE VIEW tenor.stories AS
-SELECT v.story_key, r.story_id, r.source, r.url, t.title, t.text, r.cut_short, a.unknown_language,
-       v.is_correction, v.copy_of IS NOT NULL AS is_copy, v.copy_of, r.revision, a.model,
+SELECT v.story_key, v.story_id, r.source, r.url,
+       (SELECT title FROM tenor.texts WHERE id = r.text_id), (SELECT text FROM tenor.texts WHERE id = r.text_id),
+       r.cut_short, (SELECT unknown_language FROM tenor.analyses WHERE id = v.analysis_id),
+       v.is_correction, v.copy_of IS NOT NULL AS is_copy, v.copy_of, r.revision,
+       (SELECT model FROM tenor.analyses WHERE id = v.analysis_id),
        r.published_at, r.date_only, r.time_missing, r.updated_at, r.received_at, v.available_at
 FROM tenor.versions v
 JOIN tenor.revisions r ON r.id = v.revision_id
-LEFT JOIN tenor.analyses a ON a.id = v.analysis_id
-LEFT JOIN tenor.texts t ON t.id = r.text_id
 WHERE v.superseded_at IS NULL;
 
 CREATE VIEW tenor.story_revisions AS
@@ -46,25 +49,24 @@ FROM tenor.entity_names
 WHERE name IS NOT NULL;
 
 CREATE VIEW tenor.mentions AS
-SELECT v.story_key, r.story_id, f.entity_id, f.type, f.name, f.ticker,
+SELECT v.story_key, v.story_id, f.entity_id, f.type, f.name, f.ticker,
        (ARRAY['title', 'text'])[f.mentions[i][1]] AS field, f.mentions[i][2] AS start_offset, f.mentions[i][3] AS end_offset,
-       substr(CASE f.mentions[i][1] WHEN 1 THEN t.title ELSE t.text END,
-              f.mentions[i][2] + 1, f.mentions[i][3] - f.mentions[i][2]) AS text,
+       (SELECT substr(CASE f.mentions[i][1] WHEN 1 THEN t.title ELSE t.text END, f.mentions[i][2] + 1, f.mentions[i][3] - f.mentions[i][2])
+        FROM tenor.revisions r JOIN tenor.texts t ON t.id = r.text_id WHERE r.id = v.revision_id) AS text,
        (ARRAY['name', 'ticker', 'nominal', 'pronoun'])[f.mentions[i][5]] AS kind,
        (ARRAY['positive', 'neutral', 'negative'])[f.mentions[i][4]] AS sentiment,
        CASE WHEN f.mentions[i][7] > 0 THEN f.mentions[i][6] END AS scope_start, nullif(f.mentions[i][7], 0) AS scope_end
 FROM tenor.versions v
 JOIN tenor.facts f ON f.analysis_id = v.analysis_id
 CROSS JOIN generate_subscripts(f.mentions, 1) i
-LEFT JOIN tenor.revisions r ON r.id = v.revision_id
-LEFT JOIN tenor.texts t ON t.id = r.text_id
 WHERE v.superseded_at IS NULL;
 
 -- A verdict that no expression accounts for came from the entity's mentions, and their scopes if they have any.
 CREATE VIEW tenor.evidence AS
-SELECT v.story_key, r.story_id, f.entity_id, f.type, f.name, f.ticker, f.role,
+SELECT v.story_key, v.story_id, f.entity_id, f.type, f.name, f.ticker, f.role,
        s.kind, (ARRAY['title', 'text'])[s.field] AS field, s.start_offset, s.end_offset,
-       substr(CASE s.field WHEN 1 THEN t.title ELSE t.text END, s.start_offset + 1, s.end_offset - s.start_offset) AS text,
+       (SELECT substr(CASE s.field WHEN 1 THEN t.title ELSE t.text END, s.start_offset + 1, s.end_offset - s.start_offset)
+        FROM tenor.revisions r JOIN tenor.texts t ON t.id = r.text_id WHERE r.id = v.revision_id) AS text,
        (ARRAY['positive', 'neutral', 'negative'])[s.sentiment] AS sentiment,
        v.copy_of IS NOT NULL AS is_copy, f.published_at
 FROM tenor.versions v
@@ -81,8 +83,6 @@ CROSS JOIN LATERAL (
                            WHEN 'negative' THEN 3 <> ALL (f.expressions[:][4:4])
                            ELSE cardinality(f.expressions) = 0 END
 ) s (kind, field, start_offset, end_offset, sentiment)
-LEFT JOIN tenor.revisions r ON r.id = v.revision_id
-LEFT JOIN tenor.texts t ON t.id = r.text_id
 WHERE v.superseded_at IS NULL;
 
 CREATE VIEW tenor.treatment_evidence AS
@@ -90,8 +90,10 @@ SELECT drug.story_key, drug.story_id, drug.entity_id AS drug_id, drug.name AS dr
        disease.entity_id AS disease_id, disease.name AS disease, person.entity_id AS physician_id, person.name AS physician,
        drug.field, drug.start_offset, drug.end_offset, drug.text, drug.sentiment, drug.is_copy, drug.published_at
 FROM tenor.evidence drug
-LEFT JOIN (SELECT * FROM tenor.evidence WHERE type = 'disease') disease USING (story_key, kind, field, start_offset, end_offset)
-LEFT JOIN (SELECT * FROM tenor.evidence WHERE type = 'person') person USING (story_key, kind, field, start_offset, end_offset)
+LEFT JOIN LATERAL (SELECT entity_id, name, kind, field, start_offset, end_offset FROM tenor.evidence
+                   WHERE story_key = drug.story_key AND type = 'disease' OFFSET 0) disease USING (kind, field, start_offset, end_offset)
+LEFT JOIN LATERAL (SELECT entity_id, name, kind, field, start_offset, end_offset FROM tenor.evidence
+                   WHERE story_key = drug.story_key AND type = 'person' OFFSET 0) person USING (kind, field, start_offset, end_offset)
 WHERE drug.type = 'drug' AND drug.kind = 'expression';
 
 CREATE VIEW tenor.sentiment_hourly AS
@@ -115,7 +117,7 @@ LEFT JOIN tenor.entity_names e USING (entity_id)
 WHERE s.positive + s.neutral + s.negative <> 0;
 
 CREATE VIEW tenor.model_comparison AS
-SELECT v.story_key, r.story_id, other.model AS other_model, f.*
+SELECT v.story_key, v.story_id, other.model AS other_model, f.*
 FROM tenor.versions v
 JOIN tenor.analyses other ON other.revision_id = v.revision_id AND other.id <> v.analysis_id
 CROSS JOIN LATERAL (
@@ -125,5 +127,4 @@ CROSS JOIN LATERAL (
     FROM (SELECT * FROM tenor.facts WHERE analysis_id = v.analysis_id) s
     FULL JOIN (SELECT * FROM tenor.facts WHERE analysis_id = other.id) o USING (entity_id)
 ) f
-LEFT JOIN tenor.revisions r ON r.id = v.revision_id
 WHERE v.superseded_at IS NULL;

@@ -65,7 +65,7 @@ func start(ctx context.Context, f *folder, progress io.Writer) (*Server, error) 
 	}
 	cmd := f.command(filepath.Join(bin, "postgres"), "-D", f.serverPath(dataName),
 		"-h", address.Hostname(), "-p", address.Port(),
-		"-c", "unix_socket_directories=", "-c", "shared_buffers=256MB", "-c", "max_wal_size=2GB",
+		"-c", "unix_socket_directories=", "-c", "shared_buffers=1GB", "-c", "max_wal_size=2GB",
 		"-c", "jit=off", "-c", "log_error_verbosity=terse") // an error's detail can quote a story
 	if err := cmd.Start(); err != nil {
 		return nil, err

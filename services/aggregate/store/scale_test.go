@@ -50,22 +50,36 @@ func BenchmarkScale(b *testing.B) {
 			b.ReportMetric(float64(rows), "rows")
 		})
 	}
+	joined := `SELECT t.title, e.text FROM tenor.story_sentiment s JOIN tenor.stories t USING (story_key)
+		JOIN tenor.evidence e USING (story_key, entity_id) WHERE s.ticker = 'BA' AND s.published_at >= '2026-03-09'`
+	b.Run("three views joined", func(b *testing.B) {
+		for b.Loop() {
+			full.Rows(joined)
+		}
+	})
 	for name, hours := range map[string]float64{"live writes": 1, "backfill writes": 365 * 24} {
 		b.Run(name, func(b *testing.B) {
-			const batch = 25
-			databases, spent := [2]*fixture{newFixture(b), full}, [2]time.Duration{}
-			for b.Loop() {
-				stories := make([]analysed, batch)
-				for i := range stories {
-					stories[i] = madeUp(at(7*24 - hours*rand.Float64()))
+			const batch, warmUp = 25, 400
+			databases := [2]*fixture{newFixture(b), full}
+			write := func(batches int) (spent [2]time.Duration) {
+				for range batches {
+					stories := make([]analysed, batch)
+					for i := range stories {
+						stories[i] = madeUp(at(7*24 - hours*rand.Float64()))
+					}
+					for i, f := range databases {
+						began := time.Now()
+						f.write(stories...)
+						spent[i] += time.Since(began)
+					}
 				}
-				for i, f := range databases {
-					began := time.Now()
-					f.write(stories...)
-					spent[i] += time.Since(began)
-				}
+				return spent
 			}
-			b.ReportMetric(spent[1].Seconds()*1000/float64(b.N*batch), "ms/story")
+			cold := write(warmUp)
+			databases[0] = newFixture(b)
+			spent := write(warmUp / 2)
+			b.ReportMetric(float64(cold[1])/float64(cold[0]), "cold/empty")
+			b.ReportMetric(spent[1].Seconds()*1000/(warmUp/2*batch), "ms/story")
 			b.ReportMetric(float64(spent[1])/float64(spent[0]), "full/empty")
 		})
 	}

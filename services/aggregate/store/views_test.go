@@ -146,3 +146,14 @@ func TestFindListsAStorysRevisions(t *testing.T) {
 		}
 	}
 }
+
+// Past eight relations, Postgres would read a whole view to join a few of its rows.
+func TestThreeViewsArePlannedTogether(t *testing.T) {
+	f := newFixture(t)
+	const plan = `EXPLAIN SELECT * FROM tenor.story_sentiment s JOIN tenor.stories t USING (story_key)
+		JOIN tenor.evidence e USING (story_key, entity_id) WHERE s.ticker = 'BA'`
+	usual := f.Rows(plan)
+	f.Rows("SET join_collapse_limit = 50")
+	f.Rows("SET from_collapse_limit = 50")
+	f.Expect(plan, usual...)
+}

@@ -18,7 +18,7 @@ INSERT INTO tenor.revisions
 SELECT id, id, t, NULL, t, false, false, false, false, md5(id::text), md5(id || 'r'), 'year-' || id, 'wire', NULL, repeat('0', 300)::bytea
 FROM generate_series(1, {stories}) id, LATERAL (SELECT timestamptz '2025-03-10 14:00+00' + interval '8760 hours' * (id::float8 / {stories})) p (t);
 INSERT INTO tenor.analyses SELECT id, id, false, 'first', repeat('0', 400)::bytea FROM tenor.revisions;
-INSERT INTO tenor.versions SELECT id, id, id, published_at, NULL, false, key, NULL FROM tenor.revisions;
+INSERT INTO tenor.versions SELECT id, id, id, published_at, NULL, false, key, NULL, story_id FROM tenor.revisions;
 INSERT INTO tenor.buckets
 SELECT extract(epoch FROM published_at)::bigint >> 20 << 44 | ((random() * 4e12)::bigint << 1), id FROM tenor.revisions, generate_series(1, 9);
 
