@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
 import lattice
 from lattice import STATES, TAGS, TYPES
 from sentences import Sentence

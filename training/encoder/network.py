@@ -44,7 +44,7 @@ def student_reader() -> Reader:
 def encode(encoder: nn.Module, states: Tensor, inputs: Tensor) -> Tensor:
     """Runs a BERT's layers over lines."""
     sentence = inputs[..., SENTENCE]
-    with torch.autocast(DEVICE.type, torch.bfloat16, cache_enabled=False):
+    with torch.autocast("cuda", torch.bfloat16, enabled=states.is_cuda, cache_enabled=False):
         states = encoder(states, attention_mask=sentence[:, None, :, None] == sentence[:, None, None, :]).last_hidden_state
     return states
 

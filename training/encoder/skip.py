@@ -3,7 +3,6 @@
 The test is a logistic regression on a sentence's pieces, forms and directory marks.
 """
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
