@@ -1,5 +1,5 @@
 # One image holds the four services and the tenor command. The models are inside the binaries.
-FROM golang:1.26 AS build
+FROM golang:1.27 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

@@ -52,7 +52,7 @@ func Running(dir string) (settings []string) {
 		return nil
 	}
 	saved, _ := io.ReadAll(file)
-	for _, setting := range strings.Fields(string(saved)) {
+	for setting := range strings.FieldsSeq(string(saved)) {
 		if name, _, _ := strings.Cut(setting, "="); os.Getenv(name) == "" {
 			settings = append(settings, setting)
 		}

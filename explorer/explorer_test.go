@@ -42,7 +42,7 @@ type site struct {
 func serve(t testing.TB, database string) site {
 	t.Helper()
 	e := Explorer{
-		Config: Config{Addr: "127.0.0.1:0", Hosts: []string{"news.example"}}, DatabaseURL: database, Log: zerolog.New(zerolog.NewTestWriter(t)),
+		Addr: "127.0.0.1:0", Hosts: []string{"news.example"}, DatabaseURL: database, Log: zerolog.New(zerolog.NewTestWriter(t)),
 		Analyze: func(s message.Story) message.StorySentiment {
 			return *storetest.Story(s, company("Acme", -0.5, "fell"))
 		},

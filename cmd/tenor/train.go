@@ -53,7 +53,7 @@ func (c *trainCommand) train(ctx context.Context, out *os.File) error {
 	progress := newProgress()
 	defer progress.clear()
 	job := training.Job{Seed: c.Seed, Report: progress.show}
-	job.Tagger = fit.Options{Search: fit.Search{Iterations: c.Iterations}, L2: c.L2, MinCount: 2, MinWeight: 0.08}
+	job.Tagger = fit.Options{Iterations: c.Iterations, L2: c.L2, MinCount: 2, MinWeight: 0.08}
 	name := strings.TrimSuffix(filepath.Base(c.Out), filepath.Ext(c.Out))
 	if err := job.Read(name, training.Sources{Labelled: c.Files, Words: c.Words, Text: c.Text, DataDir: c.DataDir}); err != nil {
 		return err

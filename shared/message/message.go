@@ -4,7 +4,7 @@
 // Offsets count Unicode code points, end exclusive, as Python slices do.
 package message
 
-import "github.com/go-json-experiment/json"
+import "encoding/json/v2"
 
 // Schema is the version of the message formats, carried in every message.
 const Schema = 1

@@ -14,8 +14,8 @@ import (
 	"maps"
 	"slices"
 
+	"encoding/json/v2"
 	"github.com/cespare/xxhash/v2"
-	"github.com/go-json-experiment/json"
 
 	"tenor/shared/learn"
 )

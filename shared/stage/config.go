@@ -75,8 +75,7 @@ func isPort(s string) bool {
 func Load[C any](overrides ...string) (C, error) {
 	var c C
 	err := env.ParseWithOptions(&c, env.Options{Environment: env.ToMap(append(os.Environ(), overrides...))})
-	var all env.AggregateError
-	if errors.As(err, &all) {
+	if all, ok := errors.AsType[env.AggregateError](err); ok {
 		return c, nameVariable(all.Errors[0], Variables[C]())
 	}
 	if v, ok := any(&c).(interface{ Validate() error }); ok && err == nil {
@@ -87,8 +86,7 @@ func Load[C any](overrides ...string) (C, error) {
 
 // nameVariable rewords a parse error, which names the Go field.
 func nameVariable(err error, variables []Variable) error {
-	var parse env.ParseError
-	if errors.As(err, &parse) {
+	if parse, ok := errors.AsType[env.ParseError](err); ok {
 		for _, v := range variables {
 			if v.field == parse.Name {
 				return fmt.Errorf("%s: %w", v.Name, parse.Err)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs Apache Kafka in the foreground, from its Maven artifacts. Needs Java 17 and Maven.
+# Runs Apache Kafka in the foreground, from its Maven artifacts. Needs Java 25 and Maven 3.10.
 #
 #   kafka.sh DIR PORT [PROPERTY=VALUE...]
 #

@@ -30,7 +30,7 @@ func TestLearnsInteractionsAndWordsTheSameWayEachTime(t *testing.T) {
 		class := write(&rows, random)
 		set.Add(&rows, i, class)
 	}
-	settings := boosting.Settings{Shape: boost.Shape{Classes: 3, Width: 3}, Rounds: 150, Rate: 0.2, LeafPenalty: 1, WordPenalty: 1}
+	settings := boosting.Settings{Classes: 3, Width: 3, Rounds: 150, Rate: 0.2, LeafPenalty: 1, WordPenalty: 1}
 	m, err := boosting.Fit(t.Context(), &set, settings)
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +51,7 @@ func TestLearnsInteractionsAndWordsTheSameWayEachTime(t *testing.T) {
 }
 
 func TestNoExamplesPredictClassZero(t *testing.T) {
-	m, err := boosting.Fit(t.Context(), new(boosting.Set), boosting.Settings{Shape: boost.Shape{Classes: 3, Width: 3}})
+	m, err := boosting.Fit(t.Context(), new(boosting.Set), boosting.Settings{Classes: 3, Width: 3})
 	if err != nil {
 		t.Fatal(err)
 	}

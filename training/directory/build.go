@@ -96,7 +96,7 @@ func (b *builder) addSP500(open string) error {
 			if slices.ContainsFunc(c.Tickers, func(t companies.Dated) bool { return t.Text == row[0] && t.Holds(0) }) {
 				c.Sector, c.Prominence = row[2], companies.Major
 				if name := cleanLegalName(row[1]); !strings.Contains(name, "(") {
-					c.given = slices.Insert(c.given, 0, companies.Spelling{Dated: companies.Dated{Text: name}})
+					c.given = slices.Insert(c.given, 0, companies.Spelling{Text: name})
 				}
 				b.index(c)
 			}
@@ -155,7 +155,7 @@ func (b *builder) addAbroad(names []string) *company {
 	c := b.byName[coreKey(names[0])]
 	switch {
 	case c == nil && b.byID[nameID(names[0])] == nil:
-		c = &company{Facts: companies.Facts{ID: nameID(names[0]), Names: []companies.Dated{{Text: usual(names[0])}}}}
+		c = &company{ID: nameID(names[0]), Names: []companies.Dated{{Text: usual(names[0])}}}
 		b.all = append(b.all, c)
 	case c == nil || c.everyday:
 		return nil

@@ -109,7 +109,7 @@ func (b *builder) addFact(f fact) error {
 		return err
 	}
 	if c == nil {
-		c = &company{Facts: companies.Facts{ID: nameID(f.names[0].Text)}}
+		c = &company{ID: nameID(f.names[0].Text)}
 		if b.byID[c.ID] != nil {
 			return fmt.Errorf("%s is already in the directory", c.ID)
 		}

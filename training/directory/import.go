@@ -45,7 +45,7 @@ func Import(source io.Reader) (Imported, error) {
 		twin, isBundled := e.twin()
 		id := cmp.Or(e.id, twin.ID(), e.cik, e.nameID())
 		if byID[id] == nil {
-			byID[id] = &own{company: company{Facts: companies.Facts{ID: id, Prominence: companies.Listed}}}
+			byID[id] = &own{ID: id, Prominence: companies.Listed}
 			all = append(all, byID[id])
 		}
 		if byID[id].addEntry(e); isBundled && byID[id].Replaces == "" {

@@ -117,7 +117,7 @@ func joinSuccessors(all []*filer) []*filer {
 
 // company dates the filer's names and tickers. Its usual name is in the case that proper gives, if any.
 func (f *filer) company(proper map[companies.Key]string) *company {
-	c := &company{Facts: companies.Facts{ID: cikID(f.cik), Prominence: f.prominence}}
+	c := &company{ID: cikID(f.cik), Prominence: f.prominence}
 	bareKey := func(name string) companies.Key {
 		return companies.KeyOf(companies.WithoutLegalForm(parse(name).tokens))
 	}
@@ -129,8 +129,8 @@ func (f *filer) company(proper map[companies.Key]string) *company {
 		}
 		name := withAcronyms(cmp.Or(proper[bareKey(legal.Text)], properCase(usual(legal.Text), f.sightings[0].ticker)))
 		c.Names = append(c.Names, companies.Dated{Text: name, Period: legal.Period})
-		c.add(companies.Name, companies.Dated{Text: name, Period: companies.Period{Until: legal.Until}})
-		c.add(companies.Name, companies.Dated{Text: legal.Text, Period: companies.Period{Until: legal.Until}})
+		c.add(companies.Name, companies.Dated{Text: name, Until: legal.Until})
+		c.add(companies.Name, companies.Dated{Text: legal.Text, Until: legal.Until})
 	}
 	slices.Reverse(c.Names) // so that an older name is found first on a day when it held
 	c.Tickers = dated(f.shares(), func(s sighting) (string, companies.Key) { return s.ticker, companies.WordKey(s.ticker) })

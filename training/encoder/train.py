@@ -26,7 +26,6 @@ class Size(NamedTuple):
 SIZES = [
     Size([0, 1, 2, 3, 4, 5], 1536, Schedule(steps=10000, lines=128, rate=4e-4, head_rate=1e-3)),
     Size([0, 1, 3, 5], 768, Schedule(steps=17000, lines=128, rate=4e-4, head_rate=4e-4)),
-    Size([0, 1, 3], 512, Schedule(steps=17000, lines=128, rate=4e-4, head_rate=4e-4)),
 ]
 
 

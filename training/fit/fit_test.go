@@ -31,7 +31,7 @@ func TestMinimizeFindsRosenbrocksMinimum(t *testing.T) {
 
 var (
 	both    = learn.Columns{To: 2}
-	options = fit.Options{Search: fit.Search{Iterations: 50}, L2: 0.01}
+	options = fit.Options{Iterations: 50, L2: 0.01}
 )
 
 // alternating is a chain whose first label shows in its input, and whose others only its jumps can give.

@@ -17,7 +17,7 @@ func Labelled(row *corpus.Story) (*Example, error) {
 	doc := text.Split(row.Title, row.Text)
 	var named []entities.Entity
 	for _, e := range row.Entities {
-		entity := entities.Entity{Identity: message.Identity{Type: e.Type, Name: e.Name, Ticker: e.Ticker}}
+		entity := entities.Entity{Type: e.Type, Name: e.Name, Ticker: e.Ticker}
 		for _, name := range e.Mentions {
 			if r := doc.Locate(name.Span); r.Len() > 0 {
 				r.To = min(r.To, doc.SentenceOf(r.From).To)
@@ -32,7 +32,7 @@ func Labelled(row *corpus.Story) (*Example, error) {
 	identify(doc, named)
 	entities.Corefer(companies.Bundled(), doc, named)
 
-	m := message.Mentions{Analysed: message.Analysed{Story: row.Message()}}
+	m := message.Mentions{Story: row.Message()}
 	for _, e := range named {
 		found := message.Mentioned{Identity: e.Identity}
 		for _, mention := range e.Mentions {

@@ -15,9 +15,9 @@ import (
 )
 
 var (
-	figure4Options  = fit.Options{Search: fit.Search{Iterations: 60}, L2: 100}
-	linearOptions   = fit.Options{Search: fit.Search{Iterations: 50}, L2: 30, MinCount: 3, MinWeight: 0.003}
-	sequenceOptions = fit.Options{Search: fit.Search{Iterations: 50}, L2: 5, MinCount: 3, MinWeight: 0.01}
+	figure4Options  = fit.Options{Iterations: 60, L2: 100}
+	linearOptions   = fit.Options{Iterations: 50, L2: 30, MinCount: 3, MinWeight: 0.003}
+	sequenceOptions = fit.Options{Iterations: 50, L2: 5, MinCount: 3, MinWeight: 0.01}
 )
 
 // FitPaper adds to some parts the classifiers of Ben-Ami et al.: that of focus,

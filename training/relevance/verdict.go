@@ -25,5 +25,5 @@ func fitVerdict(ctx context.Context, examples []*lesson) (*learn.Weights, error)
 			problem.Example(fit.Logistic(slices.Index(message.Sentiments[:], label.Sentiment)))
 		}
 	}
-	return problem.Fit(ctx, fit.Options{Search: fit.Search{Iterations: 200}, L2: 0.5})
+	return problem.Fit(ctx, fit.Options{Iterations: 200, L2: 0.5})
 }

@@ -107,7 +107,7 @@ func TestASegmentColumnScoresOnlyItsOwnName(t *testing.T) {
 }
 
 func TestFixedScopesMeetHalfway(t *testing.T) {
-	tw := &tweet{doc: splitAtSpaces("A b c d e F"), names: []scope.Name{{Range: text.Range{To: 1}}, {Range: text.Range{From: 5, To: 6}}}}
+	tw := &tweet{doc: splitAtSpaces("A b c d e F"), names: []scope.Name{{To: 1}, {From: 5, To: 6}}}
 	labels := (&crf{graph: scopeGraph(1), fixed: true}).labels(tw, false)
 	for i, part := range []scope.Part{scope.After, scope.After, scope.Before, scope.Before} {
 		if labels[1+i].Allowed != scope.Allow(part) {
@@ -143,7 +143,7 @@ func TestTheJointModelsTiedGradient(t *testing.T) {
 func TestCountsOfEachTask(t *testing.T) {
 	const positive, neutral, negative = 0, 1, 2
 	name := func(at, sentiment int) scope.Name {
-		return scope.Name{Range: text.Range{From: at, To: at + 1}, Sentiment: sentiment}
+		return scope.Name{From: at, To: at + 1, Sentiment: sentiment}
 	}
 	var got counts
 	got.add([]scope.Name{name(0, positive), name(1, positive), name(2, neutral), name(3, neutral), name(4, negative)},

@@ -89,6 +89,6 @@ func splitAtSpaces(words string) *text.Document {
 		}
 		start = i + 1
 	}
-	doc.Sentences = []text.Sentence{{Range: text.Range{To: len(doc.Tokens)}, Field: message.Text}}
+	doc.Sentences = []text.Sentence{{To: len(doc.Tokens), Field: message.Text}}
 	return doc
 }

@@ -38,7 +38,7 @@ var Variants = []Variant{
 
 // These were chosen on fold 1.
 var (
-	options           = fit.Options{Search: fit.Search{Iterations: 50}, L2: 0.5}
+	options           = fit.Options{Iterations: 50, L2: 0.5}
 	eagerness float32 = 0.5
 )
 

@@ -22,8 +22,8 @@ func wanted(start int, s message.Sentiment) corpus.Entity {
 func given(start int, s message.Sentiment, kind message.Type) message.Entity {
 	p := message.Probabilities{Positive: 0.75}
 	return message.Entity{
-		Identity: message.Identity{Type: kind},
-		Verdict:  message.Verdict{Role: message.Subject, Focus: message.Few, Sentiment: s, Probabilities: p},
+		Type: kind,
+		Role: message.Subject, Focus: message.Few, Sentiment: s, Probabilities: p,
 		Mentions: []message.Mention{{Span: at(start), Kind: message.Name, Sentiment: s, Probabilities: p}},
 	}
 }

@@ -47,7 +47,7 @@ func Resolve(key string, revisions []*Revision) []Standing {
 		}
 		s := storyRevisedBy(r, stories)
 		if s == nil {
-			s = &story{Standing: Standing{StoryKey: key, Revision: r}, first: r}
+			s = &story{StoryKey: key, Revision: r, first: r}
 			if len(stories) > 0 {
 				s.StoryKey += "~" + r.Hash
 			}

@@ -28,7 +28,7 @@ func Story(s message.Story, entities ...message.Entity) *message.StorySentiment 
 	if err != nil {
 		panic(err)
 	}
-	analysed := &message.StorySentiment{Analysed: message.Analysed{Story: s, Model: "first"}}
+	analysed := &message.StorySentiment{Story: s, Model: "first"}
 	for _, e := range entities {
 		quoted := e.Expressions
 		e.Mentions, e.Expressions = nil, nil
@@ -57,9 +57,9 @@ func find(s message.Story, words string) (spans []message.Span) {
 // Company is a story's main subject, with the sentiment of its score. Its ticker is its name in capitals.
 func Company(name string, score float64, expressions ...string) message.Entity {
 	e := message.Entity{
-		Identity: message.Identity{ID: "name:" + strings.ToLower(name), Type: message.Company, Name: name, Ticker: strings.ToUpper(name)},
-		Verdict: message.Verdict{Role: message.Subject, Focus: message.Main, Relevance: 1, Sentiment: message.Neutral, Score: score,
-			Probabilities: message.Probabilities{Positive: max(score, 0), Neutral: 1 - max(score, -score), Negative: max(-score, 0)}},
+		ID: "name:" + strings.ToLower(name), Type: message.Company, Name: name, Ticker: strings.ToUpper(name),
+		Role: message.Subject, Focus: message.Main, Relevance: 1, Sentiment: message.Neutral, Score: score,
+		Probabilities: message.Probabilities{Positive: max(score, 0), Neutral: 1 - max(score, -score), Negative: max(-score, 0)},
 	}
 	if score > 0 {
 		e.Sentiment = message.Positive
@@ -67,7 +67,7 @@ func Company(name string, score float64, expressions ...string) message.Entity {
 		e.Sentiment = message.Negative
 	}
 	for _, words := range expressions {
-		e.Expressions = append(e.Expressions, message.Expression{Span: message.Span{Text: words}, Sentiment: e.Sentiment})
+		e.Expressions = append(e.Expressions, message.Expression{Text: words, Sentiment: e.Sentiment})
 	}
 	return e
 }

@@ -3,8 +3,8 @@ package api
 import (
 	"net/http"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"tenor/services/ingest/publish"
 	"tenor/services/ingest/readers"

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 )
 
 // format is what a name or media type says that an input is. Content that speaks

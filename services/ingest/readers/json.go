@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 )
 
 const maxDepth = 64
@@ -65,8 +65,7 @@ func (in *input) readJSON(text *bufio.Reader, maybeLines bool) error {
 			return nil
 		}
 		source.cut(decoder.InputOffset())
-		o := object{in: in, source: source}
-		o.Line = source.line() + leadingLines(source.kept)
+		o := object{in: in, source: source, Line: source.line() + leadingLines(source.kept)}
 		err := o.collect(decoder, "")
 		if err == nil {
 			if raw := source.cut(decoder.InputOffset()); !o.cut {
@@ -127,7 +126,7 @@ func (in *input) readValue(raw []byte, line int) error {
 }
 
 func (in *input) parse(raw []byte, line int) (*object, error) {
-	o := &object{in: in, record: record{Line: line, Raw: raw}}
+	o := &object{in: in, Line: line, Raw: raw}
 	in.decoder.Reset(bytes.NewBuffer(raw), lenient...)
 	if err := o.collect(&in.decoder, ""); err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ func TestResultsAreWellFormed(t *testing.T) {
 		for _, sentence := range doc.Sentences {
 			for from := sentence.From + random.IntN(4); from < sentence.To; {
 				to := min(from+1+random.IntN(3), sentence.To)
-				names = append(names, entities.Name{Range: text.Range{From: from, To: to}, Type: types[random.IntN(len(types))]})
+				names = append(names, entities.Name{From: from, To: to, Type: types[random.IntN(len(types))]})
 				from = to + random.IntN(6)
 			}
 		}

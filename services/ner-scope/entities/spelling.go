@@ -48,7 +48,7 @@ func (s *story) spellingOf(r text.Range) *spelling {
 	words := companies.WithoutArticle(s.In(r))
 	key := companies.KeyOf(words)
 	if s.byKey[key] == nil {
-		s.byKey[key] = &spelling{Range: text.Range{From: r.To - len(words), To: r.To}, key: key, words: words}
+		s.byKey[key] = &spelling{From: r.To - len(words), To: r.To, key: key, words: words}
 		s.spellings = append(s.spellings, s.byKey[key])
 	}
 	return s.byKey[key]

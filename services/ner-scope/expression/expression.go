@@ -85,7 +85,7 @@ func Find(rows []float32, width int, jumps []float32) []Found {
 		}
 		if run.To != i || run.Sentiment != sentiment || begins > continues && run.Confidence >= core {
 			found = keep(found, run)
-			run = Found{Range: text.Range{From: i}, Sentiment: sentiment}
+			run = Found{From: i, Sentiment: sentiment}
 		}
 		run.To, run.Confidence = i+1, max(run.Confidence, begins+continues)
 	}

@@ -35,7 +35,7 @@ var buffers = sync.Pool{New: func() any { return new([]float32) }}
 // Find scores each token once and decodes twice: first for the names, and again for their
 // sentiments and scopes once the whole story has had its say on which names there are.
 func (f *Finder) Find(story message.Story) message.Mentions {
-	out := message.Mentions{Analysed: message.Analysed{Story: story, Model: f.id}}
+	out := message.Mentions{Story: story, Model: f.id}
 	if story.Retracted {
 		return out
 	}

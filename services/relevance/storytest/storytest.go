@@ -75,7 +75,7 @@ func add(m *message.Mentions, t message.Type, name string, mention message.Menti
 	i := slices.IndexFunc(m.Entities, func(e message.Mentioned) bool { return e.Name == name })
 	if i < 0 {
 		i = len(m.Entities)
-		m.Entities = append(m.Entities, message.Mentioned{Identity: message.Identity{ID: name, Type: t, Name: name}})
+		m.Entities = append(m.Entities, message.Mentioned{ID: name, Type: t, Name: name})
 	}
 	m.Entities[i].Mentions = append(m.Entities[i].Mentions, mention)
 }

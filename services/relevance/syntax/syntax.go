@@ -34,7 +34,7 @@ var Default = sync.OnceValues(func() (*Model, error) {
 
 // Load reads a model from its file.
 func Load(file *model.File) (*Model, error) {
-	m := &Model{Tagger: Tagger{Tags: strings.Fields(string(file.Parts[tagsPart]))}}
+	m := &Model{Tags: strings.Fields(string(file.Parts[tagsPart]))}
 	var err error
 	if m.Tagger.Table, err = readTable(file.Parts[taggerPart]); err == nil {
 		m.Parser.Table, err = readTable(file.Parts[parserPart])

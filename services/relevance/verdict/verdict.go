@@ -38,8 +38,8 @@ func (e *Evidence) AppendInputs(inputs []learn.Input, sign int) []learn.Input {
 		for _, v := range values {
 			// Each weight has a part that grows with the chance that the entity is a topic.
 			inputs = append(inputs,
-				learn.Input{Feature: measure.Is(n), Value: v, Columns: learn.Columns{To: 1}},
-				learn.Input{Feature: measure.Is(n + 1), Value: v * e.topic, Columns: learn.Columns{To: 1}})
+				learn.Input{Feature: measure.Is(n), Value: v, To: 1},
+				learn.Input{Feature: measure.Is(n + 1), Value: v * e.topic, To: 1})
 			n += 2
 		}
 	}
