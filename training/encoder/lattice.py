@@ -4,18 +4,16 @@ A path's score is linear in the rows, so the gradient of a log-likelihood is the
 difference of two results of `expect`.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-Floats: TypeAlias = NDArray[np.float64]
-Flags: TypeAlias = NDArray[np.bool_]
-Integers: TypeAlias = NDArray[np.int64]
+type Floats = NDArray[np.float64]
+type Flags = NDArray[np.bool_]
+type Integers = NDArray[np.int64]
 # For each token, bit sets of the scope states, types and expression tags that it may have.
-Labels: TypeAlias = Integers
+type Labels = Integers
 STATES, TYPES, TAGS = range(3)
 ANY = -1
 FORBIDDEN = -100  # added to the score of what the labels rule out

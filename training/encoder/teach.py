@@ -1,5 +1,6 @@
 """The teachers, and their lessons: lines with how often the teachers expect each score to be used."""
 
+from itertools import cycle
 from typing import NamedTuple
 
 import torch
@@ -38,13 +39,14 @@ def _train_teacher(corpus: Corpus, seed: int) -> Teacher:
 
 @torch.no_grad()
 def teach(panel: Panel, corpus: Corpus) -> Lessons:
-    lattice, rewrite, parts = Lattice().to(DEVICE), Rewriter(), []
+    """The teachers take batches in turn: a student averages them much as the panel would, for less work."""
+    lattice, rewrite, turns, parts = Lattice().to(DEVICE), Rewriter(), cycle(panel.teachers), []
     for use in ("kept", "rewritten"):
         lines = corpus.tensors(use)
         log.info("teaching %d %s lines", len(lines.opens), use)
         for teacher, student, opens, labels in zip(*(tensor.split(BATCH) for tensor in lines), strict=True):
             if use == "rewritten":
                 rewrite(teacher, student)
-            expected = lattice.expect(panel(teacher) / TEMPERATURE, opens, labels if use == "kept" else None)
+            expected = lattice.expect(next(turns)(teacher) / TEMPERATURE, opens, labels if use == "kept" else None)
             parts.append((student, opens, expected.half()))
     return Lessons(*map(torch.cat, zip(*parts, strict=True)))

@@ -69,8 +69,8 @@ func (r *Reader) Files(ctx context.Context, paths []string) Stories {
 		paths = []string{"-"}
 	}
 	return func(yield func(message.Story, error) bool) {
-		for path := range walk(paths) {
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		for path, unread := range walk(paths) {
+			if info, err := os.Stat(path); unread == nil && err == nil && info.Mode().IsRegular() {
 				r.total.Add(info.Size())
 			}
 		}
