@@ -22,6 +22,8 @@ type referent struct {
 
 // What a mention adds to salience, which halves with each sentence (after Lappin and Leass, 1994).
 const (
+	// openingWeight is for a paragraph's first words, which often change the topic.
+	openingWeight = 2.0
 	subjectWeight = 1.0
 	anaphorWeight = 0.9
 	objectWeight  = 0.35
@@ -109,6 +111,8 @@ func isThing(who *referent) bool   { return who.Type != message.Person && who.Ty
 func (r *reader) weightAt(name text.Range) float64 {
 	before, after := lower(r.beside(name.From, -1)), r.beside(name.To-1, 1)
 	switch {
+	case name.From > 0 && r.SentenceOf(name.From-1).Paragraph != r.sentence.Paragraph:
+		return openingWeight
 	case r.owners[name.From].Type == message.Person:
 		return subjectWeight
 	case before == "of" && holdings[lower(r.beside(name.From, -2))] && r.actor == nil:

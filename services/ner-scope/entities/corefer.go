@@ -137,7 +137,7 @@ func (r *reader) readName(from int) int {
 		}
 	}
 	weight := r.weightAt(name)
-	if r.notice(who, weight); weight == subjectWeight && isThing(who) {
+	if r.notice(who, weight); weight >= subjectWeight && isThing(who) {
 		if r.actor == nil && r.sentence.Field == message.Title {
 			who.standing += titleWeight
 		}

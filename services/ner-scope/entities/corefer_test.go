@@ -20,6 +20,8 @@ func TestCorefer(t *testing.T) {
 		"{Intel} rose. {Wedbush} raised its price target. The company is cheap.":         "Intel INTC: The company | Wedbush: its",
 		"{Intel} sued {Nvidia}. Both companies fell. The former lost; the latter won.":   "Intel INTC: Both companies, The former | Nvidia NVDA: Both companies, the latter",
 		"{Intel} and {Nvidia} met the former president and the retailer {Kroger}.":       "Intel INTC:  | Nvidia NVDA:  | Kroger KR: ",
+		"{Intel} rose. {Intel} won. It grew.\n\n{Nike} lagged. The company fell.":        "Intel INTC: It | Nike NKE: The company",
+		"{Intel}, {Intel}, {Intel}, {Intel}, {Intel}. {Zorvex} calls the stock cheap.":   "Intel INTC: the stock | Zorvex: ",
 		"{Intel} cut jobs. Shares fell 4%.":                                              "Intel INTC: Shares",
 		"BOSTON /PRNewswire/ -- {Zorvex} won. We thank {Intel} for our chips.":           "PR Newswire:  | Zorvex: We, our | Intel INTC: ",
 		"{Intel} fell. We doubt that.":                                                   "Intel INTC: ",

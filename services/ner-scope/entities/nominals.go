@@ -1,6 +1,7 @@
 package entities
 
 import (
+	"cmp"
 	"strings"
 
 	"tenor/shared/message"
@@ -92,6 +93,10 @@ func (r *reader) readNominal(from int) int {
 		return from + 1
 	}
 	who := r.likeliest(head.fits)
+	if who != nil && head.subject && who == r.actor && who.standing < 1.5*standingWeight {
+		// In "Acme says the stock is cheap", a name that the story seldom gives is speaking of its topic.
+		who = cmp.Or(r.likeliest(func(other *referent) bool { return head.fits(other) && other.standing > 2*standingWeight }), who)
+	}
 	if apposed := r.ownerBeside(from, -2); r.beside(from, -1) == "," && apposed != nil && head.fits(apposed) && r.beside(to-1, 1) == "," {
 		who = apposed
 	}

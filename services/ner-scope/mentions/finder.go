@@ -6,8 +6,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"tenor/services/ner-scope/companies"
 	"tenor/services/ner-scope/entities"
@@ -57,9 +59,9 @@ func (f *Finder) Find(story message.Story) message.Mentions {
 			names = append(names, entities.Name{Range: shift(name.Range, sentence.From), Type: f.settings.Types[name.Type]})
 		}
 		for _, x := range expression.Find(rows, f.scopes.Width, f.expressionJumps) {
-			out.Expressions = append(out.Expressions, message.Expression{
-				Span: doc.Span(shift(x.Range, sentence.From)), Sentiment: x.Sentiment, Confidence: learn.Round(x.Confidence),
-			})
+			if span := doc.Span(shift(x.Range, sentence.From)); strings.TrimFunc(span.Text, unicode.IsPunct) != "" {
+				out.Expressions = append(out.Expressions, message.Expression{Span: span, Sentiment: x.Sentiment, Confidence: learn.Round(x.Confidence)})
+			}
 		}
 	}
 	var published time.Time // the time received would make the answer depend on the clock

@@ -118,7 +118,9 @@ func checkSpans(t *testing.T, found message.Mentions) {
 		}
 	}
 	for _, x := range found.Expressions {
-		quotes(x.Span)
+		if quotes(x.Span); strings.Trim(x.Text, "“”(),.-") == "" {
+			t.Errorf("%q is no expression", x.Text)
+		}
 	}
 	for _, e := range found.Entities {
 		for _, m := range e.Mentions {
