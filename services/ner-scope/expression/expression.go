@@ -83,7 +83,8 @@ func Find(rows []float32, width int, jumps []float32) []Found {
 		if begins+continues < edge {
 			continue
 		}
-		if run.To != i || run.Sentiment != sentiment || begins > continues && run.Confidence >= core {
+		// A lone word before another beginning, such as "a", is only a doubt about where the expression starts.
+		if run.To != i || run.Sentiment != sentiment || begins > continues && run.Len() > 1 && run.Confidence >= core {
 			found = keep(found, run)
 			run = Found{From: i, Sentiment: sentiment}
 		}

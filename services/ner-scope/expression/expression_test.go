@@ -11,6 +11,7 @@ func TestFindReadsRunsOfTags(t *testing.T) {
 		"positive 1-3 ":              {Outside, BeginPositive, InsidePositive, Outside},
 		"positive 0-1 negative 1-3 ": {BeginPositive, BeginNegative, InsideNegative},
 		"negative 0-2 negative 2-3 ": {BeginNegative, InsideNegative, BeginNegative},
+		"positive 0-2 ":              {BeginPositive, BeginPositive},
 	} {
 		const width = Outside + 2
 		rows := make([]float32, width*len(tags))
