@@ -16,7 +16,7 @@ from torch import Tensor
 import lines
 import sentences
 from augment import Augmenter
-from loosen import loosen, people, reword
+from loosen import about_one, loosen, people, reword
 from network import DEVICE, student_reader, teacher_reader
 from sentences import Sentence
 
@@ -26,7 +26,7 @@ OURS = Path(__file__).resolve().parent.parent
 class Copies(NamedTuple):
     """How many changed copies of a file go where."""
 
-    teacher: int  # learned from their labels
+    labelled: int  # learned from their labels
     kept: int  # lessons in which the labels bind the teacher
     rewritten: int  # lessons in other words, with no labels
 
@@ -41,7 +41,7 @@ FILES = {
     "data/stories.jsonl": Copies(5, 12, 60),
     "data/wikinews.jsonl": Copies(4, 8, 30),
     PEOPLE: Copies(1, 2, 5),
-    HEADLINES: Copies(0, 4, 28),
+    HEADLINES: Copies(5, 4, 28),
     "text/wikinews-business/all.jsonl.gz": Copies(0, 1, 6),
     "text/sec-earnings-releases/all.jsonl.gz": Copies(0, 1, 3),
     "text/sec-mda-paragraphs/all.jsonl.gz": Copies(0, 1, 0),
@@ -65,7 +65,7 @@ class Corpus:
             subprocess.run([tenor, "train", "--export", "--data-dir", data, "-o", exported, *paths.values()], check=True)
         full_name = {f"{path.parent.name}/{path.name}": file for file, path in paths.items()}
         read = [(full_name[sentence.file], sentence) for sentence in sentences.read(exported)]
-        labelled = {sentence.story for file, sentence in read if file not in DEV and FILES[file].teacher}
+        labelled = {sentence.story for file, sentence in read if file not in DEV and FILES[file].labelled}
         self.learned: dict[str, list[Sentence]] = defaultdict(list)
         self.measured: dict[str, list[Sentence]] = defaultdict(list)
         seen = set()
@@ -78,17 +78,21 @@ class Corpus:
             elif file not in (PEOPLE, HEADLINES) and (key := (s.story, *map(str.lower, s.words))) not in seen:
                 seen.add(key)  # and so leave out its copy in other capitals
                 self.measured[file].append(s)
+        self.sure = self.learned | {
+            PEOPLE: list(people(self.learned[PEOPLE])),
+            HEADLINES: list(about_one(self.learned[HEADLINES])),
+        }
         self.learned[HEADLINES] = [s for s in map(loosen, self.learned[HEADLINES]) if len(s.words) > 3]
-        self.people = list(people(self.learned[PEOPLE]))
-        self.augment = Augmenter(s for file, copies in FILES.items() if copies.teacher for s in self.learned[file])
+        sources = self.learned | {HEADLINES: self.sure[HEADLINES]}
+        self.augment = Augmenter(s for file, copies in FILES.items() if copies.labelled for s in sources[file])
 
     def copies(self, use: str, seed: int) -> Iterator[Sentence]:
         """One of SHARDS shares of the copies for a field of Copies."""
         rng = random.Random(f"{use} {seed}")
         for file, copies in FILES.items():
-            source = self.people if file == PEOPLE and use != "rewritten" else self.learned[file]
+            source = (self.sure if use == "labelled" or (file, use) == (PEOPLE, "kept") else self.learned)[file]
             for s in (source * getattr(copies, use))[seed % SHARDS :: SHARDS]:
-                changed = self.augment(s, rng) if copies.teacher else self.augment.forget(s, rng)
+                changed = self.augment(s, rng) if copies.labelled else self.augment.forget(s, rng)
                 yield reword(changed, rng) if use == "rewritten" and rng.random() < 0.5 else changed
 
     def tensors(self, use: str, seed: int = 0) -> Tensors:

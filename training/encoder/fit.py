@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -29,8 +30,18 @@ class Schedule:
         return min(step / 150, 1) * min(1, 1.4 * (1 - (step - 1) / self.steps))
 
 
-def fit(network: Network, inputs: Tensor, opens: Tensor, target: Target, schedule: Schedule) -> None:
-    """Lowers the cross-entropy over all paths between a target and the network."""
+def labelled(opens: Tensor, labels: Tensor) -> Target:
+    """The paths that some lines' labels allow, in the network's own proportions."""
+    lattice = Lattice().to(DEVICE)
+    return lambda rows, at: lattice.expect(rows, opens[at], labels[at])
+
+
+def fit(network: Network, inputs: Tensor, opens: Tensor, target: Target, schedule: Schedule, saved: Path | None = None) -> None:
+    """Lowers the cross-entropy over all paths between a target and the network. It goes on from what it saved, if anything."""
+    done = 0
+    if saved and saved.exists():
+        done, weights = torch.load(saved)
+        network.load_state_dict(weights)
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     groups = [[p for name, p in trained.items() if name.startswith("head.") == head] for head in (False, True)]
     optimiser = torch.optim.AdamW(
@@ -57,7 +68,7 @@ def fit(network: Network, inputs: Tensor, opens: Tensor, target: Target, schedul
     run = _recorded(learn) if DEVICE.type == "cuda" else learn
     error.zero_()
     every = max(schedule.steps // 8, 1)
-    for step in range(1, schedule.steps + 1):
+    for step in range(done + 1, schedule.steps + 1):
         for group, rate in zip(optimiser.param_groups, (schedule.rate, schedule.head_rate), strict=True):
             group["lr"].fill_(rate * schedule.share(step))
         batch.copy_(order[step - 1])
@@ -65,6 +76,8 @@ def fit(network: Network, inputs: Tensor, opens: Tensor, target: Target, schedul
         if step % every == 0:
             log.info("step %d of %d, error %.3f", step, schedule.steps, error.item() / every)
             error.zero_()
+            if saved:
+                torch.save((step, network.state_dict()), saved)
     optimiser.zero_grad()
 
 

@@ -1,4 +1,4 @@
-"""Sentences whose labels leave more open, for the teacher to decide."""
+"""Sentences whose labels are made to claim only what is sure, which leaves the rest for a network to decide."""
 
 import random
 from collections.abc import Iterable, Iterator
@@ -32,12 +32,31 @@ def reword(sentence: Sentence, rng: random.Random) -> Sentence:
 
 def loosen(headline: Sentence) -> Sentence:
     """A headline's one label says little of each name in it, so it only rules out the opposite sign."""
-    links = [i for i, word in enumerate(headline.words) if "://" in word]
-    headline = headline[: min(links, default=None)]
+    headline = _without_links(headline)
     labels, neutral = (headline.labels.copy(), lattice.bits(lattice.SENTIMENT == lattice.NEUTRAL))
     states = labels[:, STATES]
     labels[:, STATES] = _any_sentiment(states) & np.where(states & ~neutral, states | neutral, lattice.ANY)
     return replace(headline, labels=labels)
+
+
+def about_one(headlines: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Those with good or bad news that open with their one sure match in the directory, which takes their label."""
+    for headline in map(_without_links, headlines):
+        # As in mentions.Marks: a mark counts parts within classes, and the odd classes are ambiguous.
+        classes, parts = np.divmod(np.array(headline.marks, np.int64) - 1, 4)
+        name = np.flatnonzero((classes >= 0) & (classes % 2 == 0))
+        if len(headline.words) < 4 or not np.array_equal(parts[name] + lattice.SINGLE, lattice.name_parts(len(name))):
+            continue
+        labels = headline.labels.copy()
+        sentiment = lattice.SENTIMENT[lattice.flags(labels[:1, STATES], len(lattice.PART))[0]][0]
+        if sentiment != lattice.NEUTRAL and not any(map(str.isalpha, headline.words[: name[0]])):
+            labels[:, STATES] = _any_sentiment(labels[:, STATES])
+            labels[name, STATES], labels[name, TYPES] = 1 << 3 * lattice.name_parts(len(name)) + sentiment, 1 << lattice.COMPANY
+            yield replace(headline, labels=labels)
+
+
+def _without_links(headline: Sentence) -> Sentence:
+    return headline[: min((i for i, word in enumerate(headline.words) if "://" in word), default=None)]
 
 
 def people(sentences: Iterable[Sentence]) -> Iterator[Sentence]:

@@ -7,12 +7,11 @@ import torch
 from torch import Tensor
 
 from corpus import Corpus
-from fit import Schedule, fit, log
+from fit import Schedule, fit, labelled, log
 from lattice import Lattice
 from network import DEVICE, Panel, Teacher
 from rewrite import Rewriter
 
-TEACHERS = 2
 SCHEDULE = Schedule(steps=1700, lines=16, rate=2.5e-5, head_rate=5e-4)
 TEMPERATURE = 1.3  # softer than the teachers' own scores, so that their second choices show
 BATCH = 256
@@ -24,14 +23,14 @@ class Lessons(NamedTuple):
     expected: Tensor
 
 
-def train_panel(corpus: Corpus) -> Panel:
-    return Panel([_train_teacher(corpus, seed) for seed in range(TEACHERS)]).eval()
+def train_panel(corpus: Corpus, teachers: int) -> Panel:
+    return Panel([_train_teacher(corpus, seed) for seed in range(teachers)]).eval()
 
 
 def _train_teacher(corpus: Corpus, seed: int) -> Teacher:
-    lines, lattice, teacher = corpus.tensors("teacher", seed), Lattice().to(DEVICE), Teacher().to(DEVICE)
+    lines, teacher = corpus.tensors("labelled", seed), Teacher().to(DEVICE)
     log.info("teacher %d learns from %d lines", seed + 1, len(lines.opens))
-    fit(teacher, lines.teacher, lines.opens, lambda rows, at: lattice.expect(rows, lines.opens[at], lines.labels[at]), SCHEDULE)
+    fit(teacher, lines.teacher, lines.opens, labelled(lines.opens, lines.labels), SCHEDULE)
     teacher.encoder.bfloat16()
     teacher.embeddings.bfloat16()
     return teacher

@@ -1,4 +1,4 @@
-"""Trains the encoder: teachers, their lessons, then ever smaller students. A stopped run goes on from the last stage that it saved."""
+"""Trains the encoder. A stopped run goes on from its checkpoints."""
 
 import argparse
 import logging
@@ -11,7 +11,7 @@ import export
 import measure
 import skip
 from corpus import Corpus
-from fit import Schedule, fit, log
+from fit import Schedule, fit, labelled, log
 from network import DEVICE, Network, Panel, Student
 from shrink import shrink
 from teach import Lessons, teach, train_panel
@@ -27,6 +27,7 @@ SIZES = [
     Size([0, 1, 2, 3, 4, 5], 1536, Schedule(steps=10000, lines=128, rate=4e-4, head_rate=1e-3)),
     Size([0, 1, 3, 5], 768, Schedule(steps=17000, lines=128, rate=4e-4, head_rate=4e-4)),
 ]
+UNTAUGHT = Schedule(steps=5200, lines=8, rate=2e-4, head_rate=1e-3)
 
 
 def report(name: str, network: Network | Panel, corpus: Corpus) -> None:
@@ -34,18 +35,38 @@ def report(name: str, network: Network | Panel, corpus: Corpus) -> None:
         log.info("%s on %s: %s", name, file, measure.figures(network, held))
 
 
-def load_lessons(corpus: Corpus, saved: Path) -> Lessons:
-    if not saved.exists():
-        panel = train_panel(corpus)
+def finish(student: Student, corpus: Corpus, saved: Path) -> None:
+    export.write(student, saved.with_suffix(".bin"))
+    export.write_expected(student, corpus.measured["data/sentences.jsonl"][:30], saved.with_suffix(".jsonl"))
+    report(saved.stem, student, corpus)
+
+
+def learn_labels(student: Student, corpus: Corpus, work: Path) -> None:
+    lines, saved = corpus.tensors("labelled"), work / "untaught.pt"
+    log.info("the student learns from %d lines", len(lines.opens))
+    fit(student, lines.student, lines.opens, labelled(lines.opens, lines.labels), UNTAUGHT, saved)
+    finish(student, corpus, saved)
+
+
+def learn_lessons(student: Student, corpus: Corpus, work: Path, teachers: int) -> None:
+    if not (work / "lessons.pt").exists():
+        panel = train_panel(corpus, teachers)
         report("teachers", panel, corpus)
-        torch.save(tuple(teach(panel, corpus)), saved)
-    return Lessons(*torch.load(saved))
+        torch.save(tuple(teach(panel, corpus)), work / "lessons.pt")
+    lessons = Lessons(*torch.load(work / "lessons.pt"))
+    for layers, inner, schedule in SIZES:
+        saved = work / f"{len(layers)}x{inner}.pt"
+        shrink(student, layers, inner, lessons.inputs[:256])
+        log.info("student %s learns from %d lines", saved.stem, len(lessons.opens))
+        fit(student, lessons.inputs, lessons.opens, lambda _, at: lessons.expected[at], schedule, saved)
+        finish(student, corpus, saved)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds open/")
     parser.add_argument("--work", type=Path, required=True, help="a folder for checkpoints and the results")
+    parser.add_argument("--teachers", type=int, default=0, help="how many to train and learn from, which needs a GPU")
     parser.add_argument("--tenor", default="tenor", help="the tenor command")
     args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
@@ -54,20 +75,11 @@ def main() -> None:
     args.work.mkdir(parents=True, exist_ok=True)
 
     corpus = Corpus(args.tenor, args.data, args.work / "sentences.jsonl")
-    lessons = load_lessons(corpus, args.work / "lessons.pt")
     student = Student(len(SIZES[0].layers)).to(DEVICE)
-    for layers, inner, schedule in SIZES:
-        name = f"{len(layers)}x{inner}"
-        saved = args.work / f"{name}.pt"
-        shrink(student, layers, inner, lessons.inputs[:256])
-        if not saved.exists():
-            log.info("student %s learns from %d lines", name, len(lessons.opens))
-            fit(student, lessons.inputs, lessons.opens, lambda _, at: lessons.expected[at], schedule)
-            torch.save(student.state_dict(), saved)
-        student.load_state_dict(torch.load(saved))
-        export.write(student, saved.with_suffix(".bin"))
-        export.write_expected(student, corpus.measured["data/sentences.jsonl"][:30], saved.with_suffix(".jsonl"))
-        report(name, student, corpus)
+    if args.teachers:
+        learn_lessons(student, corpus, args.work, args.teachers)
+    else:
+        learn_labels(student, corpus, args.work)
     stories = "stories/train.jsonl"
     log.info("skipping: %s", skip.figures(student, corpus.learned[stories], corpus.measured[stories]))
 
