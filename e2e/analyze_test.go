@@ -89,6 +89,9 @@ func TestBundledModelsKeepTheirAccuracy(t *testing.T) {
 		model, file, figure string
 		floor               float64
 	}{
+		{"news", "open/finentity/dev.jsonl", "joint_f1", 0.8},
+		{"news", "open/sentfin/dev.jsonl", "joint_f1", 0.75},
+		{"news", "research/stories/labelled.jsonl", "polar_f1", 0.68},
 		{"fast", "open/finentity/dev.jsonl", "joint_f1", 0.6},
 		{"fast", "open/sentfin/dev.jsonl", "joint_f1", 0.71},
 		{"fast", "research/stories/labelled.jsonl", "polar_f1", 0.6},
@@ -103,5 +106,5 @@ func TestBundledModelsKeepTheirAccuracy(t *testing.T) {
 
 func TestVersionNamesTheModels(t *testing.T) {
 	t.Parallel()
-	tenor(nil, "version").succeeds(t, "tenor ", "fast@", "companies@")
+	tenor(nil, "version").succeeds(t, "tenor ", "news@", "fast@", "companies@")
 }

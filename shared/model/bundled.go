@@ -11,7 +11,7 @@ import (
 )
 
 // Default is the bundled model that is best for English financial news.
-const Default = "fast"
+const Default = "news"
 
 const extension = ".tenor"
 
