@@ -1,5 +1,6 @@
 """Which files are learned from, how often, and which rows are kept for measuring."""
 
+import math
 import random
 import subprocess
 from collections import defaultdict
@@ -27,24 +28,23 @@ class Copies(NamedTuple):
     """How many changed copies of a file go where."""
 
     labelled: int  # learned from their labels
-    kept: int  # lessons in which the labels bind the teacher
-    rewritten: int  # lessons in other words, with no labels
+    kept: float  # lessons in which the labels bind the teacher
+    reworded: int  # lessons with other words of direction, whose sentiments the teacher decides
 
 
 PEOPLE, HEADLINES = "newsmtsc/train.jsonl", "finance-tweets/train.jsonl"
 FILES = {
-    "finentity/train.jsonl": Copies(12, 40, 100),
-    "sentfin/train.jsonl": Copies(6, 30, 50),
-    "stories/train.jsonl": Copies(4, 8, 50),
-    "ner/wikigold/train.jsonl": Copies(2, 4, 10),
-    "data/sentences.jsonl": Copies(5, 16, 60),
-    "data/stories.jsonl": Copies(5, 12, 60),
-    "data/wikinews.jsonl": Copies(4, 8, 30),
-    PEOPLE: Copies(1, 2, 5),
-    HEADLINES: Copies(5, 4, 28),
-    "text/wikinews-business/all.jsonl.gz": Copies(0, 1, 6),
-    "text/sec-earnings-releases/all.jsonl.gz": Copies(0, 1, 3),
-    "text/sec-mda-paragraphs/all.jsonl.gz": Copies(0, 1, 0),
+    "finentity/train.jsonl": Copies(12, 3, 2),
+    "sentfin/train.jsonl": Copies(6, 2, 2),
+    "stories/train.jsonl": Copies(4, 1, 0),
+    "ner/wikigold/train.jsonl": Copies(2, 1, 0),
+    "data/sentences.jsonl": Copies(5, 1, 2),
+    "data/stories.jsonl": Copies(5, 1, 1),
+    "data/wikinews.jsonl": Copies(4, 1, 0),
+    PEOPLE: Copies(1, 0.3, 0),
+    HEADLINES: Copies(5, 1, 1),
+    "text/wikinews-business/all.jsonl.gz": Copies(0, 0.4, 0),
+    "text/sec-earnings-releases/all.jsonl.gz": Copies(0, 0.3, 0),
 }
 DEV = ["finentity/dev.jsonl", "sentfin/dev.jsonl"]
 
@@ -83,17 +83,19 @@ class Corpus:
             HEADLINES: list(about_one(self.learned[HEADLINES])),
         }
         self.learned[HEADLINES] = [s for s in map(loosen, self.learned[HEADLINES]) if len(s.words) > 3]
-        sources = self.learned | {HEADLINES: self.sure[HEADLINES]}
-        self.augment = Augmenter(s for file, copies in FILES.items() if copies.labelled for s in sources[file])
+        self.augment = Augmenter(s for file, copies in FILES.items() if copies.labelled for s in self.sure[file])
 
     def copies(self, use: str, seed: int) -> Iterator[Sentence]:
         """One of SHARDS shares of the copies for a field of Copies."""
         rng = random.Random(f"{use} {seed}")
         for file, copies in FILES.items():
-            source = (self.sure if use == "labelled" or (file, use) == (PEOPLE, "kept") else self.learned)[file]
-            for s in (source * getattr(copies, use))[seed % SHARDS :: SHARDS]:
+            source, times = (self.sure if use == "labelled" or file == PEOPLE else self.learned)[file], getattr(copies, use)
+            for s in (source * math.ceil(times))[seed % SHARDS : round(times * len(source)) : SHARDS]:
                 changed = self.augment(s, rng) if copies.labelled else self.augment.forget(s, rng)
-                yield reword(changed, rng) if use == "rewritten" and rng.random() < 0.5 else changed
+                if use != "reworded":
+                    yield changed
+                elif (other := reword(changed, rng)).words != changed.words:
+                    yield other
 
     def tensors(self, use: str, seed: int = 0) -> Tensors:
         with get_context("fork").Pool(initializer=_adopt, initargs=(self,)) as pool:

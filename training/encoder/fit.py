@@ -20,7 +20,7 @@ Target = Callable[[Tensor, Tensor], Tensor]
 
 @dataclass(frozen=True)
 class Schedule:
-    steps: int
+    steps: int  # a multiple of 8, which is how often it is saved
     lines: int  # in a batch
     rate: float
     head_rate: float
@@ -36,59 +36,31 @@ def labelled(opens: Tensor, labels: Tensor) -> Target:
     return lambda rows, at: lattice.expect(rows, opens[at], labels[at])
 
 
-def fit(network: Network, inputs: Tensor, opens: Tensor, target: Target, schedule: Schedule, saved: Path | None = None) -> None:
+def fit(network: Network, inputs: Tensor, opens: Tensor, target: Target, schedule: Schedule, saved: Path) -> None:
     """Lowers the cross-entropy over all paths between a target and the network. It goes on from what it saved, if anything."""
     done = 0
-    if saved and saved.exists():
+    if saved.exists():
         done, weights = torch.load(saved)
         network.load_state_dict(weights)
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     groups = [[p for name, p in trained.items() if name.startswith("head.") == head] for head in (False, True)]
-    optimiser = torch.optim.AdamW(
-        [{"params": group, "lr": torch.zeros((), device=DEVICE)} for group in groups],
-        betas=(0.9, 0.98),
-        fused=True,
-        capturable=DEVICE.type == "cuda",
-    )
-    lattice, error = Lattice().to(DEVICE), torch.zeros((), device=DEVICE)
+    optimiser = torch.optim.AdamW([{"params": group} for group in groups], betas=(0.9, 0.98), fused=True)
+    lattice, error, every = Lattice().to(DEVICE), 0.0, schedule.steps // 8
     epochs = 1 + schedule.steps * schedule.lines // len(inputs)
-    order = torch.cat([torch.randperm(len(inputs), device=DEVICE) for _ in range(epochs)]).split(schedule.lines)
-    batch = order[0].clone()
-
-    def learn() -> None:
-        optimiser.zero_grad()
+    batches = torch.cat([torch.randperm(len(inputs)) for _ in range(epochs)]).split(schedule.lines)
+    network.train()
+    for step in range(done + 1, schedule.steps + 1):
+        for group, rate in zip(optimiser.param_groups, (schedule.rate, schedule.head_rate), strict=True):
+            group["lr"] = rate * schedule.share(step)
+        batch = batches[step - 1]
         rows, used = network(inputs[batch]), inputs[batch, :, FIRST, None] > 0
         gradient = (lattice.expect(rows, opens[batch]) - target(rows, batch)) * used
         rows.backward(gradient / schedule.lines / 16)
         torch.nn.utils.clip_grad_norm_(trained.values(), 1, foreach=True)
         optimiser.step()
-        error.add_(gradient.abs().sum() / used.sum())
-
-    network.train()
-    run = _recorded(learn) if DEVICE.type == "cuda" else learn
-    error.zero_()
-    every = max(schedule.steps // 8, 1)
-    for step in range(done + 1, schedule.steps + 1):
-        for group, rate in zip(optimiser.param_groups, (schedule.rate, schedule.head_rate), strict=True):
-            group["lr"].fill_(rate * schedule.share(step))
-        batch.copy_(order[step - 1])
-        run()
+        optimiser.zero_grad()
+        error += float(gradient.abs().sum() / used.sum())
         if step % every == 0:
-            log.info("step %d of %d, error %.3f", step, schedule.steps, error.item() / every)
-            error.zero_()
-            if saved:
-                torch.save((step, network.state_dict()), saved)
-    optimiser.zero_grad()
-
-
-def _recorded(work: Callable[[], None]) -> Callable[[], None]:
-    """Work as a CUDA graph: launching its kernels one by one takes longer than running them."""
-    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
-    stream.wait_stream(torch.cuda.current_stream())
-    with torch.cuda.stream(stream):
-        for _ in range(3):  # libraries set themselves up in their first calls
-            work()
-    torch.cuda.current_stream().wait_stream(stream)
-    with torch.cuda.graph(graph):
-        work()
-    return graph.replay
+            log.info("%s: step %d of %d, error %.3f", saved.stem, step, schedule.steps, error / every)
+            torch.save((step, network.state_dict()), saved)
+            error = 0

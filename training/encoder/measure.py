@@ -2,11 +2,11 @@
 
 import lattice
 from lattice import Lattice
-from network import Network, Panel, score
+from network import Network, score
 from sentences import Sentence
 
 
-def figures(network: Network | Panel, sentences: list[Sentence]) -> dict[str, float]:
+def figures(network: Network, sentences: list[Sentence]) -> dict[str, float]:
     """F1 of names, and of names with their sentiment. A name of a type that the set does not label is ignored."""
     decoder = Lattice()
     total = spans = joint = 0

@@ -13,8 +13,10 @@ import pieces
 from lines import FIRST, FORM, ID, MARK, PLACE, SENTENCE, WIDTH, Reader, pack
 from sentences import Sentence
 
-TEACHER, STUDENT = "FacebookAI/roberta-large", "intfloat/e5-small-v2"
+TEACHER, STUDENT = "FacebookAI/roberta-base", "intfloat/e5-small-v2"
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+FROZEN_LAYERS = 4  # of the teacher, to save time
+STUDENT_LAYERS = 6
 MARKS = 25  # the values of mentions.Marks
 
 
@@ -41,20 +43,6 @@ def student_reader() -> Reader:
     return Reader(pieces.START, pieces.END, cache(read))
 
 
-def encode(encoder: nn.Module, states: Tensor, inputs: Tensor) -> Tensor:
-    """Runs a BERT's layers over lines."""
-    sentence = inputs[..., SENTENCE]
-    with torch.autocast("cuda", torch.bfloat16, enabled=states.is_cuda, cache_enabled=False):
-        states = encoder(states, attention_mask=sentence[:, None, :, None] == sentence[:, None, None, :]).last_hidden_state
-    return states
-
-
-def embed_roberta(embeddings: nn.Module, inputs: Tensor) -> Tensor:
-    ids, places = inputs[..., ID].long(), inputs[..., PLACE].long() + 2  # RoBERTa counts from 2
-    states: Tensor = embeddings(input_ids=ids, position_ids=places, token_type_ids=torch.zeros_like(ids))
-    return states
-
-
 class Network(nn.Module):
     def __init__(self, body: nn.Module, reader: Reader) -> None:
         super().__init__()
@@ -69,7 +57,9 @@ class Network(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         """The rows of each line's words, and then zeros."""
-        rows: Tensor = self.head(encode(self.encoder, self.embed(inputs), inputs).float())
+        sentence = inputs[..., SENTENCE]
+        together = sentence[:, None, :, None] == sentence[:, None, None, :]
+        rows: Tensor = self.head(self.encoder(self.embed(inputs), attention_mask=together).last_hidden_state)
         firsts = inputs[..., FIRST, None].long()
         return rows.take_along_dim(firsts, 1) * (firsts > 0)
 
@@ -79,30 +69,22 @@ class Teacher(Network):
         body = AutoModel.from_pretrained(TEACHER, add_pooling_layer=False, dtype=torch.float32)
         super().__init__(body, teacher_reader())
         self.embeddings = body.embeddings.requires_grad_(False)
+        self.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
 
     def embed(self, inputs: Tensor) -> Tensor:
-        return embed_roberta(self.embeddings, inputs)
-
-
-class Panel(nn.Module):
-    """The mean of teachers that were trained apart."""
-
-    def __init__(self, teachers: list[Teacher]) -> None:
-        super().__init__()
-        self.reader, self.teachers = teacher_reader(), nn.ModuleList(teachers)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return torch.stack([teacher(inputs) for teacher in self.teachers]).mean(0)
+        ids, places = inputs[..., ID].long(), inputs[..., PLACE].long() + 2  # RoBERTa counts from 2
+        states: Tensor = self.embeddings(input_ids=ids, position_ids=places, token_type_ids=torch.zeros_like(ids))
+        return states
 
 
 class Student(Network):
     """The first layers of an uncased BERT, with added embeddings for a word's form and directory mark."""
 
-    def __init__(self, layers: int) -> None:
+    def __init__(self) -> None:
         dropout = {"hidden_dropout_prob": 0.05, "attention_probs_dropout_prob": 0.0}
         body = AutoModel.from_pretrained(STUDENT, add_pooling_layer=False, dtype=torch.float32, **dropout)
         super().__init__(body, student_reader())
-        self.encoder.layer = self.encoder.layer[:layers]
+        self.encoder.layer = self.encoder.layer[:STUDENT_LAYERS]
         self.vocabulary, given, hidden = student_vocabulary(), body.embeddings, body.config.hidden_size
         tables = (
             given.word_embeddings.weight[self.vocabulary.pretrained_ids],
@@ -120,7 +102,7 @@ class Student(Network):
 
 
 @torch.no_grad()
-def score(network: Network | Panel, sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, Tensor]]:
+def score(network: Network, sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, Tensor]]:
     """Each sentence that fits a line, with its rows, in no fixed order."""
     network.eval()
     packed = pack(sentences, network.reader)
