@@ -42,6 +42,19 @@ func TestAnalyzeTableDoesNotObeyAStory(t *testing.T) {
 	}
 }
 
+func TestNewsInLaterSentencesDecidesForANameInANeutralOne(t *testing.T) {
+	t.Parallel()
+	for want, news := range map[string]string{
+		"negative": "Orders slumped 18% and two plants will close.\n\nThe dividend was suspended. The stock sank to a five-year low.",
+		"positive": "Orders jumped 18% and margins widened.\n\nThe dividend was raised. The stock climbed to a five-year high.",
+	} {
+		story := fmt.Sprintf(`{"title":"Whirlpool holds its investor day","text":%q}`, "Whirlpool met analysts in New York on Monday.\n\n"+news)
+		for _, model := range []string{"news", "fast"} {
+			tenor(nil, "analyze", "--model", model, "--format", "table", writeFile(t, "news.jsonl", story)).succeeds(t, "WHR main "+want)
+		}
+	}
+}
+
 // spanish returns labelled sentences about invented firms.
 func spanish(firms ...string) string {
 	var rows strings.Builder

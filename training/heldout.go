@@ -61,7 +61,7 @@ func (j *Job) predict(settings mentions.Settings) (_ map[*corpus.Story]message.M
 // sharpness returns the one that makes the labelled sentiments of the names that were found likeliest.
 func (j *Job) sharpness(predicted map[*corpus.Story]message.Mentions) float64 {
 	best, least := 1.0, math.Inf(1)
-	for twentieths := 40; twentieths >= 8; twentieths-- {
+	for twentieths := 40; twentieths > 0; twentieths-- {
 		settings := mentions.Settings{Sharpness: float64(twentieths) / 20}
 		var loss float64
 		for _, set := range j.sets {

@@ -14,6 +14,8 @@ const (
 // Evidence sums up what a story says of one entity.
 type Evidence struct {
 	signs [2]tally
+	// unnamed is the part of signs from sentences that do not name it, on which its scopes are silent.
+	unnamed [2]tally
 	// scoped counts its mentions that the scope model read.
 	scoped float32
 	topic  float32
@@ -35,14 +37,16 @@ func Gather(s *story.Story, known binding.Known, links []binding.Link) []Evidenc
 	for i := range s.Expressions {
 		tone[signOf(&s.Expressions[i])] += 1 / float32(len(s.Expressions)+1)
 	}
-	all := make([]Evidence, len(s.Entities))
+	all, named := make([]Evidence, len(s.Entities)), map[[2]int]bool{}
 	for i := range all {
 		e := &all[i]
 		e.topic = known.Foci[i].Topic()
 		e.signs[Good].story, e.signs[Bad].story = tone[Good], tone[Bad]
+		e.unnamed = e.signs
 		for _, m := range s.Entities[i].Mentions {
 			if m.Source.Sentiment != "" {
 				e.scoped++
+				named[[2]int{i, m.Sentence}] = true
 				e.signs[Good].addScope(m, float32(m.Source.Probabilities.Positive))
 				e.signs[Bad].addScope(m, float32(m.Source.Probabilities.Negative))
 			}
@@ -54,10 +58,23 @@ func Gather(s *story.Story, known binding.Known, links []binding.Link) []Evidenc
 		if x.Source.Confidence > 0 {
 			weight *= float32(x.Source.Confidence)
 		}
-		e.signs[signOf(x)].addLink(x, weight*(1-link.Reversed))
-		e.signs[1-signOf(x)].addLink(x, weight*link.Reversed)
+		add := func(signs *[2]tally) {
+			signs[signOf(x)].addLink(x, weight*(1-link.Reversed))
+			signs[1-signOf(x)].addLink(x, weight*link.Reversed)
+		}
+		if add(&e.signs); !named[[2]int{link.Entity.Index, x.Sentence}] {
+			add(&e.unnamed)
+		}
 	}
 	return all
+}
+
+// Unnamed returns the evidence as it would be if the sentences that name the entity held no news,
+// and whether that leaves enough of it for the story to mean the same.
+func (e Evidence) Unnamed() (Evidence, bool) {
+	all, left := e.signs[Good].links+e.signs[Bad].links, e.unnamed[Good].links+e.unnamed[Bad].links
+	e.signs = e.unnamed
+	return e, left >= max(2, all/2)
 }
 
 func signOf(x *story.Expression) int {

@@ -49,6 +49,11 @@ func (e *Evidence) AppendInputs(inputs []learn.Input, sign int) []learn.Input {
 		add(t.scopes/(e.scoped+0.2), t.strongestScope, t.titleScope, log1p(t.scopes),
 			t.links/(links+0.5), t.strongestLink, min(t.titleLinks, 1), log1p(t.links), t.early/(early+0.3), t.story)
 	}
+	// Where the names stand in neutral sentences, the rest of the story decides.
+	silent := 1 - max(own.strongestScope, opposed.strongestScope)
+	with, against := e.unnamed[sign].links, e.unnamed[1-sign].links
+	lead := (with - against) / (with + against + 1)
+	add(max(lead, 0), min(lead, 0), silent*max(lead, 0), silent*min(lead, 0))
 	return inputs
 }
 
