@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"regexp"
@@ -58,7 +59,13 @@ func BenchmarkBacklog(b *testing.B) {
 }
 
 func (p *pipeline) waiting(s stage.Stage) int {
-	return int(must(p.Positions(p.b.Context(), s)).Behind())
+	var positions stage.Positions
+	// A new broker takes a moment to choose a group's coordinator.
+	must(0, p.Retry(p.b.Context(), "read offsets", func(ctx context.Context) (err error) {
+		positions, err = p.Positions(ctx, s)
+		return err
+	}))
+	return int(positions.Behind())
 }
 
 // watchMemory returns a stage's peak memory after half of some stories, and after all.
