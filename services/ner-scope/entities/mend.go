@@ -31,6 +31,9 @@ func (s *story) addTagged(n Name, matches []companies.Match) {
 	if n.Range = s.trim(n.Range); n.Len() == 0 || overtaken && !s.isSpelt(n.Range) || isProperType(n.Type) && s.lacksCapital(n.Range) {
 		return
 	}
+	if n.Len() == 1 && weekdays.Has(s.word(n.From)) {
+		return
+	}
 	if n.Type == message.Company || n.Type == message.Organization {
 		if len(matches) != 1 || matches[0].Range != n.Range {
 			n.Range = s.withoutLead(n.Range)
@@ -49,6 +52,8 @@ func (s *story) addTagged(n Name, matches []companies.Match) {
 	}
 	s.addName(n.Range, n.Type)
 }
+
+var weekdays = companies.NewWordSet("monday tuesday wednesday thursday friday saturday sunday")
 
 var institutions = companies.NewWordSet("university college institute ministry department commission council parliament senate court")
 

@@ -141,6 +141,7 @@ func TestNamesakesAreNoCompanies(t *testing.T) {
 		"{ALL} of the {IT} budget went, he {p:said}.":            "",
 		"Broker Lifts {Target} And Its Price {Target}":           "Target TGT: Target",
 		"The {Dow} fell, and so did the {Nasdaq}.":               "asset Dow: Dow | asset Nasdaq: Nasdaq",
+		"Prices rose on {p:Friday}.":                             "",
 		"Harrison {Ford} fears the {Delta} variant.":             "",
 		"Target cuts forecast, and {a:Gap shares} fall":          "Target TGT: Target | Gap GPS: Gap",
 		"{Dow} (NYSE: DOW) fell.":                                "Dow Inc. DOW: Dow, DOW",
