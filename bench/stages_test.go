@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"regexp"
@@ -59,13 +58,7 @@ func BenchmarkBacklog(b *testing.B) {
 }
 
 func (p *pipeline) waiting(s stage.Stage) int {
-	var positions stage.Positions
-	// A new broker takes a moment to choose a group's coordinator.
-	must(0, p.Retry(p.b.Context(), "read offsets", func(ctx context.Context) (err error) {
-		positions, err = p.Positions(ctx, s)
-		return err
-	}))
-	return int(positions.Behind())
+	return int(must(p.AwaitPositions(p.b.Context(), s)).Behind())
 }
 
 // watchMemory returns a stage's peak memory after half of some stories, and after all.

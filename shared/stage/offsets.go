@@ -89,6 +89,15 @@ func (p *Pipeline) Positions(ctx context.Context, s Stage) (Positions, error) {
 	return positions, nil
 }
 
+// AwaitPositions is Positions, tried again until Kafka answers.
+func (p *Pipeline) AwaitPositions(ctx context.Context, s Stage) (positions Positions, err error) {
+	err = p.Retry(ctx, "read offsets", func(ctx context.Context) (err error) {
+		positions, err = p.Positions(ctx, s)
+		return err
+	})
+	return positions, err
+}
+
 // Waiting says how long ago the oldest record that a stage has not finished was written.
 func (p *Pipeline) Waiting(ctx context.Context, s Stage, positions Positions) (time.Duration, error) {
 	var longest time.Duration
@@ -154,11 +163,7 @@ func (p *Pipeline) Drain(ctx context.Context, stages ...Stage) error {
 	for _, s := range stages {
 		var goal Positions
 		for {
-			var now Positions
-			err := p.Retry(ctx, "read offsets", func(ctx context.Context) (err error) {
-				now, err = p.Positions(ctx, s)
-				return err
-			})
+			now, err := p.AwaitPositions(ctx, s)
 			if err != nil {
 				return err
 			}
