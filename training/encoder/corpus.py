@@ -85,21 +85,21 @@ class Corpus:
         self.learned[HEADLINES] = [s for s in map(loosen, self.learned[HEADLINES]) if len(s.words) > 3]
         self.augment = Augmenter(s for file, copies in FILES.items() if copies.labelled for s in self.sure[file])
 
-    def copies(self, use: str, seed: int) -> Iterator[Sentence]:
+    def copies(self, use: str, shard: int) -> Iterator[Sentence]:
         """One of SHARDS shares of the copies for a field of Copies."""
-        rng = random.Random(f"{use} {seed}")
+        rng = random.Random(f"{use} {shard}")
         for file, copies in FILES.items():
             source, times = (self.sure if use == "labelled" or file == PEOPLE else self.learned)[file], getattr(copies, use)
-            for s in (source * math.ceil(times))[seed % SHARDS : round(times * len(source)) : SHARDS]:
+            for s in (source * math.ceil(times))[shard : round(times * len(source)) : SHARDS]:
                 changed = self.augment(s, rng) if copies.labelled else self.augment.forget(s, rng)
                 if use != "reworded":
                     yield changed
                 elif (other := reword(changed, rng)).words != changed.words:
                     yield other
 
-    def tensors(self, use: str, seed: int = 0) -> Tensors:
+    def tensors(self, use: str) -> Tensors:
         with get_context("fork").Pool(initializer=_adopt, initargs=(self,)) as pool:
-            shards = pool.starmap(_shard, [(use, seed * SHARDS + i) for i in range(SHARDS)], 1)
+            shards = pool.starmap(_shard, [(use, i) for i in range(SHARDS)], 1)
         return Tensors(*(torch.from_numpy(np.concatenate(arrays)).to(DEVICE) for arrays in zip(*shards, strict=True)))
 
 
@@ -112,9 +112,9 @@ def _adopt(corpus: Corpus) -> None:
     _corpus = corpus
 
 
-def _shard(use: str, seed: int) -> tuple[NDArray[np.generic], ...]:
+def _shard(use: str, shard: int) -> tuple[NDArray[np.generic], ...]:
     readers = teacher_reader(), student_reader()
-    shuffled = list(_corpus.copies(use, seed))
-    random.Random(seed).shuffle(shuffled)
+    shuffled = list(_corpus.copies(use, shard))
+    random.Random(shard).shuffle(shuffled)
     packed = list(lines.pack(shuffled, *readers))
     return (*(reader.inputs(packed) for reader in readers), *lines.words(packed))
