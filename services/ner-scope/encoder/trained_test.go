@@ -29,7 +29,7 @@ func TestGoAgreesWithTheTrainedNetwork(t *testing.T) {
 		t.Fatal(err)
 	}
 	decoder := scope.Decoder{Graph: scope.NewGraph(4), JumpWeights: e.Jumps()}
-	names, differing := 0, 0
+	names := 0
 	for line := range bytes.Lines(lines) {
 		want, err := message.Decode[struct {
 			Text  string    `json:"text"`
@@ -53,13 +53,11 @@ func TestGoAgreesWithTheTrainedNetwork(t *testing.T) {
 		}
 		ours, theirs := slices.Clone(decoder.Names(rows)), decoder.Names(want.Rows)
 		if !slices.EqualFunc(ours, theirs, func(a, b scope.Name) bool { return a.Range == b.Range && a.Type == b.Type }) {
-			t.Logf("%q: names %v, want %v", want.Text, ours, theirs)
-			differing++
+			t.Errorf("%q: names %v, want %v", want.Text, ours, theirs)
 		}
 		names += len(theirs)
 	}
-	// Rounding may tip a close call.
-	if names < 30 || differing > 1 {
-		t.Errorf("%d names were compared, and %d sentences differ", names, differing)
+	if names < 30 {
+		t.Errorf("only %d names were compared", names)
 	}
 }
